@@ -1,0 +1,72 @@
+//! The configuration that makes Hive run in one JVM and one folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+const FIXED: &[(&str, &str)] = &[
+    ("hive.metastore.thrift.bind.host", "127.0.0.1"),
+    ("hive.server2.thrift.bind.host", "127.0.0.1"),
+    ("hive.server2.webui.port", "0"),
+    ("hive.server2.enable.doAs", "false"),
+    ("hive.metastore.schema.verification", "false"),
+    ("hive.metastore.event.db.notification.api.auth", "false"),
+    // Background work that nothing here needs.
+    ("hive.scheduled.queries.executor.enabled", "false"),
+    ("hive.notification.event.poll.interval", "0"),
+    ("hive.server2.materializedviews.registry.impl", "DUMMY"),
+    ("hive.query.results.cache.enabled", "false"),
+    ("hive.stats.autogather", "false"),
+    ("hive.stats.column.autogather", "false"),
+    // ACID tables.
+    ("hive.support.concurrency", "true"),
+    ("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager"),
+    ("hive.exec.dynamic.partition.mode", "nonstrict"),
+    // Jobs run inside the server.
+    ("hive.execution.engine", "tez"),
+    ("hive.server2.tez.initialize.default.sessions", "false"),
+    ("hive.exec.submit.local.task.via.child", "false"),
+    ("mapreduce.framework.name", "local"),
+    ("tez.local.mode", "true"),
+    ("tez.local.mode.without.network", "true"),
+    ("tez.ignore.lib.uris", "true"),
+    ("tez.runtime.optimize.local.fetch", "true"),
+    ("tez.runtime.io.sort.mb", "32"),
+];
+
+const FOLDERS: &[(&str, &str)] = &[
+    ("hive.metastore.warehouse.dir", "warehouse/managed"),
+    ("hive.metastore.warehouse.external.dir", "warehouse/external"),
+    ("hive.exec.scratchdir", "scratch"),
+    ("hive.exec.local.scratchdir", "local-scratch"),
+    ("hive.downloaded.resources.dir", "resources"),
+    ("hive.user.install.directory", "install"),
+    ("hive.jar.directory", "jars"),
+    ("hive.server2.logging.operation.log.location", "operation-logs"),
+    ("hadoop.tmp.dir", "hadoop"),
+    ("tez.staging-dir", "tez"),
+];
+
+/// Writes the site files into `folder`. Later entries of `overrides` win.
+pub(super) fn write(folder: &Path, overrides: &[(&str, &str)]) -> Result<()> {
+    let root = folder.display();
+    let mut settings = BTreeMap::new();
+    settings.extend(FIXED.iter().map(|(key, value)| (*key, value.to_string())));
+    settings.extend(FOLDERS.iter().map(|(key, name)| (*key, format!("{root}/{name}"))));
+    settings.insert("javax.jdo.option.ConnectionURL", format!("jdbc:derby:{root}/db;create=true"));
+    settings.extend(overrides.iter().map(|(key, value)| (*key, value.to_string())));
+
+    let mut xml = String::from("<configuration>\n");
+    for (key, value) in settings {
+        let value = value.replace('&', "&amp;").replace('<', "&lt;");
+        xml += &format!("<property><name>{key}</name><value>{value}</value></property>\n");
+    }
+    xml += "</configuration>\n";
+    for name in ["hive-site.xml", "core-site.xml", "tez-site.xml"] {
+        fs::write(folder.join(name), &xml)?;
+    }
+    fs::write(folder.join("log4j2.properties"), include_str!("../../lab/log4j2.properties"))?;
+    Ok(())
+}

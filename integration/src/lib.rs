@@ -1,0 +1,10 @@
+//! What the tests, the demo and the benchmark stand on: real servers on loopback.
+//!
+//! This crate uses no private API of the product.
+//!
+//! ```
+//! assert_eq!(integration::lab::HIVE_4_0.version, "4.0.1");
+//! ```
+
+pub mod lab;
+pub mod machine;
