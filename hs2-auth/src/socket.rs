@@ -1,0 +1,66 @@
+//! A TCP stream whose every wait can be interrupted and has an end.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use socket2::{SockRef, TcpKeepalive};
+
+use crate::{Error, Interrupt};
+
+/// How often a blocked call looks at its interrupt.
+const TICK: Duration = Duration::from_millis(50);
+/// Finds a vanished peer in minutes, and keeps firewalls from forgetting a quiet connection.
+const KEEPALIVE: Duration = Duration::from_secs(30);
+
+pub(crate) struct Socket {
+    stream: TcpStream,
+    pub(crate) interrupt: Interrupt,
+    /// How long one read or write may go without progress.
+    pub(crate) patience: Duration,
+}
+
+impl Socket {
+    pub(crate) fn new(stream: TcpStream, interrupt: Interrupt, patience: Duration) -> io::Result<Socket> {
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(TICK))?;
+        stream.set_write_timeout(Some(TICK))?;
+        let keepalive = TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE);
+        SockRef::from(&stream).set_tcp_keepalive(&keepalive)?;
+        Ok(Socket { stream, interrupt, patience })
+    }
+
+    fn wait(&self, mut attempt: impl FnMut(&TcpStream) -> io::Result<usize>) -> io::Result<usize> {
+        // Windows reports a socket timeout as `TimedOut`; on Unix that means a dead peer.
+        let tick = if cfg!(windows) { ErrorKind::TimedOut } else { ErrorKind::WouldBlock };
+        let started = Instant::now();
+        loop {
+            self.interrupt.check().map_err(io::Error::other)?;
+            match attempt(&self.stream) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == tick => {
+                    if started.elapsed() >= self.patience {
+                        return Err(io::Error::other(Error::Silent(self.patience)));
+                    }
+                }
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Read for Socket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.wait(|mut stream| stream.read(buffer))
+    }
+}
+
+impl Write for Socket {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        self.wait(|mut stream| stream.write(buffer))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

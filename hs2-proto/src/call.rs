@@ -1,0 +1,131 @@
+//! The envelope around requests and replies.
+
+use std::io::BufRead;
+
+use thrift::protocol::{
+    TBinaryInputProtocol, TBinaryOutputProtocol, TFieldIdentifier, TMessageIdentifier,
+    TMessageType, TOutputProtocol, TSerializable, TType,
+};
+use thrift::{ApplicationErrorKind, TConfiguration};
+
+use crate::generated::*;
+use crate::input::{I32, Input, STRUCT};
+use crate::{Error, Limits};
+
+const VERSION: [u8; 2] = [0x80, 0x01];
+const REPLY: u8 = 2;
+const EXCEPTION: u8 = 3;
+
+/// A request struct, tied to its method and its reply.
+pub trait Call: TSerializable {
+    /// The method's name on the wire.
+    const METHOD: &'static str;
+    /// What the server answers with.
+    type Reply: TSerializable;
+}
+
+macro_rules! calls {
+    ($($method:literal: $request:ty => $reply:ty,)*) => {$(
+        impl Call for $request {
+            const METHOD: &'static str = $method;
+            type Reply = $reply;
+        }
+    )*};
+}
+
+calls! {
+    "OpenSession": TOpenSessionReq => TOpenSessionResp,
+    "CloseSession": TCloseSessionReq => TCloseSessionResp,
+    "GetInfo": TGetInfoReq => TGetInfoResp,
+    "ExecuteStatement": TExecuteStatementReq => TExecuteStatementResp,
+    "GetSchemas": TGetSchemasReq => TGetSchemasResp,
+    "GetTables": TGetTablesReq => TGetTablesResp,
+    "GetOperationStatus": TGetOperationStatusReq => TGetOperationStatusResp,
+    "GetQueryId": TGetQueryIdReq => TGetQueryIdResp,
+    "CancelOperation": TCancelOperationReq => TCancelOperationResp,
+    "CloseOperation": TCloseOperationReq => TCloseOperationResp,
+    "GetResultSetMetadata": TGetResultSetMetadataReq => TGetResultSetMetadataResp,
+    "FetchResults": TFetchResultsReq => TFetchResultsResp,
+}
+
+/// The bytes of a request. The reply will carry the same `sequence` number.
+pub fn encode_call<C: Call>(request: &C, sequence: i32) -> Result<Vec<u8>, Error> {
+    encode(TMessageIdentifier::new(C::METHOD, TMessageType::Call, sequence), 1, request)
+}
+
+/// The bytes of a reply, as a server or a test double sends them.
+pub fn encode_reply<C: Call>(reply: &C::Reply, sequence: i32) -> Result<Vec<u8>, Error> {
+    encode(TMessageIdentifier::new(C::METHOD, TMessageType::Reply, sequence), 0, reply)
+}
+
+/// Reads the reply to the call `C` that was sent with `sequence`, and not a byte more.
+pub fn read_reply<C: Call>(
+    source: &mut dyn BufRead,
+    sequence: i32,
+    limits: Limits,
+) -> Result<C::Reply, Error> {
+    let (_, reply) = read_envelope(Input::new(source, limits), C::METHOD, sequence, read_struct)?;
+    Ok(reply)
+}
+
+/// Walks a struct first, so that the generated decoder meets only lengths that are real.
+pub(crate) fn read_struct<T: TSerializable>(input: &mut Input) -> Result<T, Error> {
+    let start = input.position();
+    input.skip(STRUCT, 1, 0)?;
+    let bytes = input.slice(start..input.position());
+    let mut protocol = TBinaryInputProtocol::with_config(bytes, true, TConfiguration::no_limits());
+    Ok(T::read_from_in_protocol(&mut protocol)?)
+}
+
+/// Returns the whole message, and what `read_result` made of its result field.
+pub(crate) fn read_envelope<T>(
+    mut input: Input,
+    method: &str,
+    sequence: i32,
+    read_result: impl Fn(&mut Input) -> Result<T, Error>,
+) -> Result<(Vec<u8>, T), Error> {
+    let version = input.array()?;
+    if version != VERSION {
+        return Err(Error::NotThrift(version));
+    }
+    let [_, kind] = input.array()?;
+    if kind != REPLY && kind != EXCEPTION {
+        return Err(Error::Malformed("the message is not a reply"));
+    }
+    let wrong_call = Error::Malformed("the reply is to another call");
+    if input.length()? != method.len() {
+        return Err(wrong_call);
+    }
+    let name = input.take(method.len())?;
+    if input.slice(name) != method.as_bytes() || i32::from_be_bytes(input.array()?) != sequence {
+        return Err(wrong_call);
+    }
+
+    let mut result = None;
+    let mut refusal = ApplicationErrorKind::Unknown;
+    while let Some(field) = input.field()? {
+        match (kind, field) {
+            (REPLY, (0, STRUCT)) if result.is_none() => result = Some(read_result(&mut input)?),
+            (REPLY, (0, _)) => return Err(Error::Malformed("the result is repeated or mistyped")),
+            (EXCEPTION, (2, I32)) => {
+                refusal = i32::from_be_bytes(input.array()?).try_into().unwrap_or(refusal);
+            }
+            (_, (_, kind)) => input.skip(kind, 1, 0)?,
+        }
+    }
+    let bytes = input.finish()?;
+    if kind == EXCEPTION {
+        return Err(Error::Refused(refusal));
+    }
+    Ok((bytes, result.ok_or(Error::Malformed("the reply has no result"))?))
+}
+
+fn encode(header: TMessageIdentifier, id: i16, body: &impl TSerializable) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let mut protocol = TBinaryOutputProtocol::new(&mut bytes, true);
+    protocol.write_message_begin(&header)?;
+    protocol.write_field_begin(&TFieldIdentifier::new("", TType::Struct, id))?;
+    body.write_to_out_protocol(&mut protocol)?;
+    protocol.write_field_stop()?;
+    Ok(bytes)
+}

@@ -1,0 +1,125 @@
+//! `cargo xtask codegen`: runs the Apache Thrift compiler on our IDL and mends its output.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use integration::machine;
+use regex_lite::{Captures, Regex};
+
+const IDL: &str = "hs2-proto/idl/TCLIService.thrift";
+const OUTPUT: &str = "hs2-proto/src/generated.rs";
+/// Debian 12's. Other versions lay their output out differently.
+const COMPILER: &str = "0.17.0";
+
+const HEADER: &str = "\
+//! TCLIService's structs and enums.
+//!
+//! `cargo xtask codegen` writes this file from `idl/TCLIService.thrift`. Do not edit it.
+
+#![allow(missing_docs, unused_imports, clippy::all)]
+#![cfg_attr(rustfmt, rustfmt_skip)]
+
+use std::collections::BTreeMap;
+
+use thrift::protocol::*;
+use thrift::{OrderedFloat, ProtocolError, ProtocolErrorKind};
+
+fn verify_type(wire: Option<TType>, declared: TType) -> thrift::Result<()> {
+  if wire == Some(declared) {
+    return Ok(());
+  }
+  Err(thrift::new_protocol_error(ProtocolErrorKind::InvalidData, \"a value has the wrong type\"))
+}
+";
+
+pub(crate) fn write() -> Result<()> {
+    machine::require("thrift-compiler", &["thrift", "--version"])?;
+    let version = machine::output(Command::new("thrift").arg("--version"))?;
+    ensure!(version.contains(COMPILER), "codegen needs Thrift {COMPILER}, not {}", version.trim());
+    let folder = tempfile::tempdir()?;
+    machine::output(
+        Command::new("thrift").args(["--gen", "rs", "-out"]).arg(folder.path()).arg(IDL),
+    )?;
+    let raw = fs::read_to_string(folder.path().join("t_c_l_i_service.rs"))?;
+    let body = &raw[raw.find("#[derive").context("the compiler wrote no type")?..];
+    let mut code = format!("{HEADER}\n");
+    for item in body.split("#[derive").skip(1) {
+        code += &mend(&format!("#[derive{item}"))?;
+    }
+    Ok(fs::write(OUTPUT, format!("{code}{}", stamp()?))?)
+}
+
+/// Fails if the IDL or this file changed since the bindings were written. It needs no compiler.
+pub(crate) fn check() -> Result<()> {
+    let current = fs::read_to_string(OUTPUT)?.ends_with(&stamp()?);
+    ensure!(current, "{OUTPUT} is stale; run `cargo xtask codegen`");
+    Ok(())
+}
+
+fn stamp() -> Result<String> {
+    let sources = fs::read_to_string(IDL)? + include_str!("codegen.rs");
+    let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    Ok(format!("// Sources: {:016x}\n", sources.bytes().fold(0xcbf2_9ce4_8422_2325, fnv)))
+}
+
+/// Mends one generated type with its `impl` blocks.
+fn mend(item: &str) -> Result<String> {
+    // A list's capacity would come straight from the wire.
+    let mut item = item.replace("list_ident.size as usize", "prealloc_size(list_ident.size)");
+
+    // A union holding only an unknown field would panic (THRIFT-5926).
+    item = item.replace(
+        "Ok(ret.expect(\"return value should have been constructed\"))",
+        "ret.ok_or_else(|| thrift::new_protocol_error(ProtocolErrorKind::InvalidData, \"unknown union field\"))",
+    );
+
+    // Wire types would go unchecked, so that an i64 sent for an i32 reads as another number.
+    // The writer half of the item knows the declared types.
+    let field = Regex::new(r#"TFieldIdentifier::new\("\w+", (TType::\w+), (\d+)\)"#)?;
+    for written in field.captures_iter(&item.clone()) {
+        let arm = format!("\n        {} => {{\n", &written[2]);
+        ensure!(item.contains(&arm), "no reader for field {}", &written[0]);
+        let check = format!("verify_type(Some(field_ident.field_type), {})?;", &written[1]);
+        item = item.replace(&arm, &format!("{arm}          {check}\n"));
+    }
+    let list = Regex::new(r"( +)let mut val: Vec<(.+)> = Vec::with_capacity")?;
+    let item = list.replace_all(&item, |found: &Captures| {
+        let check = format!("verify_type(Some(list_ident.element_type), {})?;", ttype(&found[2]));
+        format!("{}{check}\n{}", &found[1], &found[0])
+    });
+    let map = Regex::new(r"( +)let mut val: BTreeMap<(\w+), (\w+)> =")?;
+    let item = map.replace_all(&item, |found: &Captures| {
+        let key = format!("verify_type(map_ident.key_type, {})?;", ttype(&found[2]));
+        let value = format!("verify_type(map_ident.value_type, {})?;", ttype(&found[3]));
+        format!("{}if map_ident.size != 0 {{ {key} {value} }}\n{}", &found[1], &found[0])
+    });
+
+    // A derived `Debug` would print passwords, SQL, handle secrets and rows.
+    let definition = Regex::new(r"pub (?:struct|enum) (\w+) \{([^}]*)\}")?;
+    match definition.captures(&item) {
+        Some(found) if found[2].contains("String") || found[2].contains("Vec<") => {
+            let name = &found[1];
+            let debug = format!(
+                "impl std::fmt::Debug for {name} {{\n  \
+                 fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {{\n    \
+                 f.debug_struct(\"{name}\").finish_non_exhaustive()\n  }}\n}}"
+            );
+            Ok(item.replacen("Debug, ", "", 1).replace(&found[0], &format!("{}\n\n{debug}", &found[0])))
+        }
+        _ => Ok(item.to_string()),
+    }
+}
+
+fn ttype(rust: &str) -> &'static str {
+    match rust {
+        "bool" => "TType::Bool",
+        "i8" => "TType::I08",
+        "i16" => "TType::I16",
+        "i32" => "TType::I32",
+        "i64" => "TType::I64",
+        "OrderedFloat<f64>" => "TType::Double",
+        "String" | "Vec<u8>" => "TType::String",
+        _ => "TType::Struct",
+    }
+}
