@@ -1,0 +1,164 @@
+//! A predicate bound to a table's columns.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::{Comparison, Field};
+
+/// A [`Predicate`](crate::Predicate) whose values have their columns' types, and whose negations
+/// are pushed into the tests. With no `NOT` left, unknown can be treated as false throughout.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Filter {
+    /// A test on one column.
+    Test(Field, Test),
+    /// All of these hold. With none, every row is kept.
+    And(Vec<Filter>),
+    /// One of these holds. With none, no row is kept.
+    Or(Vec<Filter>),
+}
+
+/// A test on a value. NULL passes `IsNull` and fails the others.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    /// The value is NULL.
+    IsNull,
+    /// The value is not NULL.
+    IsNotNull,
+    /// The value against a constant.
+    Compare(Comparison, Value),
+    /// The value is one of these, which are sorted and distinct.
+    In(Vec<Value>),
+    /// The value is none of these, which are sorted and distinct.
+    NotIn(Vec<Value>),
+    /// The text matches.
+    Like(LikePattern),
+    /// The text does not match.
+    NotLike(LikePattern),
+}
+
+/// A constant in its column's type. `Debug` hides it.
+#[derive(Clone, PartialEq)]
+pub enum Value {
+    /// An integer; a boolean as 0 or 1; a decimal without its point; a date in days; a timestamp
+    /// in nanoseconds.
+    Int(i128),
+    /// A double, or a float widened exactly.
+    Float(f64),
+    /// Text. For a char column it has no trailing spaces, and values are compared without theirs.
+    Text(String),
+    /// Bytes.
+    Binary(Vec<u8>),
+}
+
+impl Filter {
+    /// Each column that the filter tests, perhaps several times.
+    pub fn fields(&self) -> Vec<&Field> {
+        match self {
+            Filter::Test(field, _) => vec![field],
+            Filter::And(parts) | Filter::Or(parts) => parts.iter().flat_map(Filter::fields).collect(),
+        }
+    }
+}
+
+impl Value {
+    /// The order of floats in a filter: -0.0 equals 0.0, and NaN equals itself and is greatest.
+    pub fn order_floats(a: f64, b: f64) -> Ordering {
+        a.partial_cmp(&b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()))
+    }
+
+    /// The order of two values of one column. Text is ordered by code point.
+    pub fn order(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Value::Int(a), Value::Int(b)) => a.cmp(b),
+            (Value::Float(a), Value::Float(b)) => Value::order_floats(*a, *b),
+            (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            (Value::Binary(a), Value::Binary(b)) => a.cmp(b),
+            _ => Ordering::Equal,
+        }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<redacted>")
+    }
+}
+
+/// A `LIKE` pattern. As in Hive, a backslash escapes `%` and `_` and is otherwise itself.
+#[derive(Clone, PartialEq, Eq)]
+pub struct LikePattern(Vec<Piece>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Piece {
+    Plain(char),
+    AnyOne,
+    AnyRun,
+}
+
+impl LikePattern {
+    /// Reads a pattern.
+    pub fn new(pattern: &str) -> LikePattern {
+        let mut pieces = Vec::new();
+        let mut chars = pattern.chars().peekable();
+        while let Some(c) = chars.next() {
+            pieces.push(match c {
+                '\\' => Piece::Plain(chars.next_if(|next| matches!(next, '%' | '_')).unwrap_or(c)),
+                '%' => Piece::AnyRun,
+                '_' => Piece::AnyOne,
+                _ => Piece::Plain(c),
+            });
+        }
+        LikePattern(pieces)
+    }
+
+    /// The runs of plain text between wildcards. Every match starts with the first, which may be
+    /// empty, and holds the others.
+    pub fn plain_runs(&self) -> Vec<String> {
+        let plain = |piece: &Piece| if let Piece::Plain(c) = piece { Some(*c) } else { None };
+        let runs = self.0.split(|piece| plain(piece).is_none());
+        runs.map(|run| run.iter().filter_map(plain).collect()).collect()
+    }
+
+    /// Whether all of `text` matches.
+    pub fn matches(&self, mut text: &str) -> bool {
+        let mut pattern = &self.0[..];
+        // Only the latest `%` ever needs to take more characters.
+        let mut retry: Option<(&[Piece], &str)> = None;
+        loop {
+            let mut chars = text.chars();
+            match (pattern, chars.next()) {
+                ([], None) => return true,
+                ([Piece::AnyRun, rest @ ..], _) => (pattern, retry) = (rest, Some((rest, text))),
+                ([piece, rest @ ..], Some(c)) if [Piece::AnyOne, Piece::Plain(c)].contains(piece) => {
+                    (pattern, text) = (rest, chars.as_str());
+                }
+                _ => {
+                    let Some((rest, from)) = retry.filter(|(_, from)| !from.is_empty()) else {
+                        return false;
+                    };
+                    (pattern, text) = (rest, &from[from.ceil_char_boundary(1)..]);
+                    retry = Some((pattern, text));
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for LikePattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<redacted>")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn like_matches_whole_text_by_character() {
+        let like = |text, pattern| LikePattern::new(pattern).matches(text);
+        assert!(like("", "%") && like("é\n😀", "___") && like("aXbXbc", "a%bc") && like("ab", "%a%b%"));
+        assert!(like("5%", r"5\%") && like(r"a\b", r"a\b"));
+        assert!(!like("", "_") && !like("abc", "b%") && !like("abcd", "a%c") && !like("55", r"5\%"));
+    }
+}

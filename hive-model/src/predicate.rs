@@ -1,0 +1,204 @@
+//! A row filter as a user states it, before any table is known.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Not;
+
+/// Names a column in a [`Predicate`], in any letter case, with or without backticks.
+///
+/// ```
+/// use hive_model::col;
+///
+/// let recent = col("day").ge("2026-01-01").and(!col("region").is_in(["north", "east"]));
+/// assert!(!format!("{recent:?}").contains("north"));
+/// ```
+pub fn col(name: impl Into<String>) -> ColumnRef {
+    ColumnRef(name.into())
+}
+
+/// A column on its way into a [`Predicate`]. A value is converted to the column's type when the
+/// read is planned, so dates, timestamps and exact decimals are given as text.
+#[derive(Clone, Debug)]
+pub struct ColumnRef(String);
+
+/// A condition on rows, with SQL's three-valued logic: a comparison with NULL keeps no row, and
+/// neither does its negation.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Predicate {
+    /// A column against a value.
+    Compare(String, Comparison, Literal),
+    /// The column equals one of the values.
+    In(String, Vec<Literal>),
+    /// The column matches a pattern, in which `%` is any run and `_` is any one character.
+    Like(String, Literal),
+    /// The column is NULL.
+    IsNull(String),
+    /// All of these hold. With none, it is true.
+    And(Vec<Predicate>),
+    /// One of these holds. With none, it is false.
+    Or(Vec<Predicate>),
+    /// The opposite.
+    Not(Box<Predicate>),
+}
+
+/// A comparison operator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the usual six")]
+pub enum Comparison {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+/// A value in a [`Predicate`]. `Debug` hides it.
+#[derive(Clone, PartialEq)]
+pub enum Literal {
+    /// NULL.
+    Null,
+    /// A boolean.
+    Bool(bool),
+    /// A number's digits, so that none is lost before the column's type is known.
+    Number(String),
+    /// Text, which may spell a value of another type.
+    Text(String),
+    /// The text of a `DATE` or `TIMESTAMP` literal.
+    Time(String),
+    /// Bytes.
+    Binary(Vec<u8>),
+}
+
+macro_rules! comparisons {
+    ($($method:ident $variant:ident $symbol:literal,)*) => {$(
+        #[doc = concat!("`column ", $symbol, " value`.")]
+        pub fn $method(self, value: impl Into<Literal>) -> Predicate {
+            Predicate::Compare(self.0, Comparison::$variant, value.into())
+        }
+    )*};
+}
+
+impl ColumnRef {
+    comparisons!(eq Eq "=", ne Ne "<>", lt Lt "<", le Le "<=", gt Gt ">", ge Ge ">=",);
+
+    /// `column BETWEEN low AND high`, both ends included.
+    pub fn between(self, low: impl Into<Literal>, high: impl Into<Literal>) -> Predicate {
+        self.clone().ge(low).and(self.le(high))
+    }
+
+    /// `column IN (values)`.
+    pub fn is_in(self, values: impl IntoIterator<Item = impl Into<Literal>>) -> Predicate {
+        Predicate::In(self.0, values.into_iter().map(Into::into).collect())
+    }
+
+    /// `column LIKE pattern`. A backslash makes the `%` or `_` after it plain.
+    pub fn like(self, pattern: impl Into<String>) -> Predicate {
+        Predicate::Like(self.0, Literal::Text(pattern.into()))
+    }
+
+    /// `column IS NULL`.
+    pub fn is_null(self) -> Predicate {
+        Predicate::IsNull(self.0)
+    }
+
+    /// `column IS NOT NULL`.
+    pub fn is_not_null(self) -> Predicate {
+        !self.is_null()
+    }
+}
+
+impl Predicate {
+    /// Both conditions.
+    pub fn and(self, other: Predicate) -> Predicate {
+        let mut all = if let Predicate::And(all) = self { all } else { vec![self] };
+        all.push(other);
+        Predicate::And(all)
+    }
+
+    /// Either condition.
+    pub fn or(self, other: Predicate) -> Predicate {
+        let mut any = if let Predicate::Or(any) = self { any } else { vec![self] };
+        any.push(other);
+        Predicate::Or(any)
+    }
+}
+
+impl Not for Predicate {
+    type Output = Predicate;
+
+    fn not(self) -> Predicate {
+        match self {
+            Predicate::Not(inner) => *inner,
+            other => Predicate::Not(Box::new(other)),
+        }
+    }
+}
+
+impl Comparison {
+    /// Whether it holds for two values in this order.
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Comparison::Eq => order.is_eq(),
+            Comparison::Ne => order.is_ne(),
+            Comparison::Lt => order.is_lt(),
+            Comparison::Le => order.is_le(),
+            Comparison::Gt => order.is_gt(),
+            Comparison::Ge => order.is_ge(),
+        }
+    }
+
+    /// The one that holds for two values exactly when this does not.
+    pub fn negated(self) -> Comparison {
+        match self {
+            Comparison::Eq => Comparison::Ne,
+            Comparison::Ne => Comparison::Eq,
+            Comparison::Lt => Comparison::Ge,
+            Comparison::Le => Comparison::Gt,
+            Comparison::Gt => Comparison::Le,
+            Comparison::Ge => Comparison::Lt,
+        }
+    }
+
+    /// Its SQL symbol.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Comparison::Eq => "=",
+            Comparison::Ne => "<>",
+            Comparison::Lt => "<",
+            Comparison::Le => "<=",
+            Comparison::Gt => ">",
+            Comparison::Ge => ">=",
+        }
+    }
+}
+
+impl fmt::Debug for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<redacted>")
+    }
+}
+
+macro_rules! literals {
+    ($($($source:ty),* => $convert:expr;)*) => {$($(
+        impl From<$source> for Literal {
+            fn from(value: $source) -> Literal {
+                $convert(value)
+            }
+        }
+    )*)*};
+}
+
+literals! {
+    bool => Literal::Bool;
+    i8, i16, i32, i64, i128, u8, u16, u32, u64, usize => |n| Literal::Number(format!("{n}"));
+    f32, f64 => |n| Literal::Number(format!("{n:e}"));
+    &str, &String, String => |text| Literal::Text(String::from(text));
+    &[u8], Vec<u8> => |bytes| Literal::Binary(Vec::from(bytes));
+}
+
+impl<T: Into<Literal>> From<Option<T>> for Literal {
+    fn from(value: Option<T>) -> Literal {
+        value.map_or(Literal::Null, Into::into)
+    }
+}

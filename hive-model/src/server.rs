@@ -1,0 +1,24 @@
+//! Which server is answering.
+
+/// What a server says that it is. Several products speak HiveServer2's protocol, and they differ
+/// in SQL and in how they print nested values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Server {
+    /// Apache Hive, or a vendor's build of it.
+    Hive {
+        /// The first number of its version.
+        major: u32,
+    },
+    /// Anything else, or a server that would not say.
+    Other,
+}
+
+impl Server {
+    /// From the product name and version that `GetInfo` returns.
+    pub fn recognise(name: &str, version: &str) -> Server {
+        match version.split('.').next().map(str::parse) {
+            Some(Ok(major)) if name == "Apache Hive" => Server::Hive { major },
+            _ => Server::Other,
+        }
+    }
+}

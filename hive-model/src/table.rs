@@ -1,0 +1,100 @@
+//! What the catalog says about a table.
+
+use crate::{Field, HiveType, ParseError, TableName};
+
+/// A table's or view's columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Table {
+    /// The name that was asked for.
+    pub name: TableName,
+    /// Every column in the order of `SELECT *`, so partition keys come last.
+    pub columns: Vec<Column>,
+}
+
+impl Table {
+    /// A table with these columns.
+    pub fn new(name: TableName, columns: Vec<Column>) -> Table {
+        Table { name, columns }
+    }
+}
+
+/// A column of a [`Table`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Column {
+    /// In lower case.
+    pub name: String,
+    /// The type as the server prints it. It stays text so that one column of an unknown type does
+    /// not keep the others from being read.
+    pub type_name: String,
+    /// The column's comment, if it has one.
+    pub comment: Option<String>,
+    /// Whether the table is partitioned by it.
+    pub is_partition_key: bool,
+}
+
+impl Column {
+    /// A column that has no comment and is not a partition key.
+    pub fn new(name: impl Into<String>, type_name: impl Into<String>) -> Column {
+        let (name, type_name) = (name.into(), type_name.into());
+        Column { name, type_name, comment: None, is_partition_key: false }
+    }
+
+    /// The name with the parsed type.
+    pub fn field(&self, max_nesting: usize) -> Result<Field, ParseError> {
+        Ok(Field::new(&self.name, HiveType::parse(&self.type_name, max_nesting)?))
+    }
+}
+
+/// One partition of a table.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Partition {
+    /// Each key with its value, in the table's order. A NULL or empty value is the server's
+    /// marker, by default `__HIVE_DEFAULT_PARTITION__`.
+    pub values: Vec<(String, String)>,
+}
+
+impl Partition {
+    /// Reads a name as `SHOW PARTITIONS` prints it, such as `day=2026-01-31/path=a%2Fb`.
+    pub fn from_name(name: &str) -> Result<Partition, ParseError> {
+        let pair = |part: &str| part.split_once('=').map(|(key, value)| (unescape(key), unescape(value)));
+        let values = name.split('/').map(pair).collect::<Option<_>>();
+        Ok(Partition { values: values.ok_or(ParseError::Name("a partition is not key=value"))? })
+    }
+}
+
+/// Partition values are row values, so only the keys are shown.
+impl std::fmt::Debug for Partition {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let keys: Vec<_> = self.values.iter().map(|(key, _)| key).collect();
+        f.debug_struct("Partition").field("keys", &keys).finish_non_exhaustive()
+    }
+}
+
+/// Unlike in a URL, `%XX` is one character rather than one byte, and a stray `%` stays.
+fn unescape(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut plain = pieces.next().unwrap_or_default().to_string();
+    for piece in pieces {
+        let digits = piece.get(..2).filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()));
+        match digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(code) => plain.extend([char::from(code)].into_iter().chain(piece[2..].chars())),
+            None => plain.extend(['%'].into_iter().chain(piece.chars())),
+        }
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn partition_names_are_unescaped_once() {
+        let partition = Partition::from_name("k=a%2Fb%3D%2541 é+%zz%/n=1").unwrap();
+        let expected = [("k", "a/b=%41 é+%zz%"), ("n", "1")];
+        assert_eq!(partition.values, expected.map(|(key, value)| (key.into(), value.into())));
+    }
+}

@@ -1,0 +1,221 @@
+//! Dates, timestamps and decimals as Hive prints them. The readers allocate nothing, since they run
+//! once per cell. Dates are in the proleptic Gregorian calendar.
+
+/// Nanoseconds in a second.
+pub const NANOS_PER_SECOND: i64 = 1_000_000_000;
+/// Seconds in a day.
+pub const SECONDS_PER_DAY: i64 = 86_400;
+
+/// Reads `yyyy-MM-dd` as days since 1970. Years outside 0 to 9999 carry a sign.
+#[inline]
+pub fn date(text: &[u8]) -> Option<i32> {
+    let (year, &[b'-', m1, m0, b'-', d1, d0]) = text.split_last_chunk()? else {
+        return None;
+    };
+    let year = match year {
+        &[y3, y2, y1, y0] => (two_digits(y3, y2)? * 100 + two_digits(y1, y0)?) as i32,
+        [b'-', year @ ..] if year.len() <= 6 => -(digits(year)? as i32),
+        [b'+', year @ ..] if year.len() <= 6 => digits(year)? as i32,
+        _ => return None,
+    };
+    let (month, day) = (two_digits(m1, m0)?, two_digits(d1, d0)?);
+    let leap = || year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    let last_day = match month {
+        2 => 28 + u32::from(leap()),
+        4 | 6 | 9 | 11 => 30,
+        1..=12 => 31,
+        _ => return None,
+    };
+    if day == 0 || day > last_day {
+        return None;
+    }
+    // Counts from 1 March, so that a leap day is the last of its year.
+    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    let leap_days = (year >> 2) - year.div_euclid(100) + year.div_euclid(400);
+    Some(year * 365 + leap_days + ((153 * month + 2) / 5 + day) as i32 - 719_469)
+}
+
+/// Reads `yyyy-MM-dd HH:mm:ss[.fffffffff]` as seconds since 1970 and nanoseconds after that.
+#[inline]
+pub fn timestamp(text: &[u8]) -> Option<(i64, u32)> {
+    let space = 10 + text.get(10..)?.iter().position(|byte| *byte == b' ')?;
+    let (seconds, nanos) = time_of_day(&text[space + 1..])?;
+    Some((i64::from(date(&text[..space])?) * SECONDS_PER_DAY + i64::from(seconds), nanos))
+}
+
+/// Reads `HH:mm:ss[.fffffffff]` as seconds and nanoseconds.
+#[inline]
+pub fn time_of_day(text: &[u8]) -> Option<(u32, u32)> {
+    let (&[h1, h0, b':', m1, m0, b':', s1, s0], fraction) = text.split_first_chunk()? else {
+        return None;
+    };
+    let (hour, minute, second) = (two_digits(h1, h0)?, two_digits(m1, m0)?, two_digits(s1, s0)?);
+    let nanos = match fraction {
+        [] => 0,
+        [b'.', rest @ ..] => digits(rest)? * 10u32.pow(9 - rest.len() as u32),
+        _ => return None,
+    };
+    (hour < 24 && minute < 60 && second < 60).then_some((hour * 3600 + minute * 60 + second, nanos))
+}
+
+/// Reads `Z` or `±HH:mm[:ss]` as seconds east of UTC.
+pub fn utc_offset(text: &[u8]) -> Option<i32> {
+    let (sign, time) = match *text {
+        [b'Z'] => return Some(0),
+        [sign, h1, h0, b':', m1, m0] => (sign, [h1, h0, b':', m1, m0, b':', b'0', b'0']),
+        [sign, ref time @ ..] => (sign, time.try_into().ok()?),
+        [] => return None,
+    };
+    let seconds = time_of_day(&time)?.0 as i32;
+    match sign {
+        b'+' => Some(seconds),
+        b'-' => Some(-seconds),
+        _ => None,
+    }
+}
+
+/// Writes days since 1970 as `yyyy-MM-dd`.
+pub fn format_date(days: i32) -> String {
+    let since_march = i64::from(days) + 719_468;
+    let (era, day) = (since_march.div_euclid(146_097), since_march.rem_euclid(146_097));
+    let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
+    let day = day - (365 * year + year / 4 - year / 100);
+    let month = (5 * day + 2) / 153;
+    let day = day - (153 * month + 2) / 5 + 1;
+    let (year, month) = if month < 10 { (year, month + 3) } else { (year + 1, month - 9) };
+    format!("{:04}-{month:02}-{day:02}", era * 400 + year)
+}
+
+/// A number on a grid of integers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Scaled {
+    /// The greatest integer that is not above the number. It saturates beyond any decimal's range.
+    pub floor: i128,
+    /// Whether the number is that integer.
+    pub exact: bool,
+}
+
+/// Reads a decimal number, with or without an exponent, multiplied by 10 to the power of `scale`.
+#[inline]
+pub fn decimal(text: &[u8], scale: u8) -> Option<Scaled> {
+    let (negative, unsigned) = match text {
+        [b'-', rest @ ..] => (true, rest),
+        [b'+', rest @ ..] => (false, rest),
+        _ => (false, text),
+    };
+    let (magnitude, exact) = match short_decimal(unsigned, scale.into()) {
+        Some(magnitude) => (magnitude.into(), true),
+        None => long_decimal(unsigned, scale.into())?,
+    };
+    Some(Scaled { floor: if negative { -magnitude - i128::from(!exact) } else { magnitude }, exact })
+}
+
+/// The usual cell: up to 18 digits, padded to the scale.
+#[inline]
+fn short_decimal(text: &[u8], scale: usize) -> Option<u64> {
+    let (whole, fraction) = text.split_at(text.len().checked_sub(scale)?);
+    let whole = if scale == 0 { whole } else { whole.strip_suffix(b".")? };
+    if whole.is_empty() || text.len() > 18 {
+        return None;
+    }
+    let push = |value: u64, byte: &u8| Some(value * 10 + u64::from(digit(*byte)?));
+    fraction.iter().try_fold(whole.iter().try_fold(0, push)?, push)
+}
+
+fn long_decimal(text: &[u8], scale: i64) -> Option<(i128, bool)> {
+    let (mantissa, exponent) = match text.iter().position(|byte| matches!(byte, b'e' | b'E')) {
+        Some(at) => (&text[..at], str::from_utf8(&text[at + 1..]).ok()?.parse::<i32>().ok()?),
+        None => (text, 0),
+    };
+    let point = mantissa.iter().position(|byte| *byte == b'.').unwrap_or(mantissa.len());
+    let (whole, fraction) = (&mantissa[..point], mantissa.get(point + 1..).unwrap_or_default());
+    if whole.is_empty() && fraction.is_empty() {
+        return None;
+    }
+    let mut wanted = whole.len() as i64 + i64::from(exponent) + scale;
+    let (mut value, mut exact) = (0i128, true);
+    for byte in whole.iter().chain(fraction) {
+        let digit = digit(*byte)?;
+        if wanted > 0 {
+            value = value.saturating_mul(10).saturating_add(digit.into());
+        } else {
+            exact &= digit == 0;
+        }
+        wanted -= 1;
+    }
+    for _ in 0..wanted.min(39) {
+        value = value.saturating_mul(10);
+    }
+    Some((value, exact))
+}
+
+/// Reads one to nine digits.
+#[inline]
+pub fn digits(text: &[u8]) -> Option<u32> {
+    if text.is_empty() || text.len() > 9 {
+        return None;
+    }
+    text.iter().try_fold(0, |value, byte| Some(value * 10 + digit(*byte)?))
+}
+
+#[inline]
+fn two_digits(tens: u8, ones: u8) -> Option<u32> {
+    Some(digit(tens)? * 10 + digit(ones)?)
+}
+
+#[inline]
+fn digit(byte: u8) -> Option<u32> {
+    let value = byte.wrapping_sub(b'0');
+    (value < 10).then_some(value.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_count_days_from_1970() {
+        for (text, days) in [
+            ("1970-01-01", 0),
+            ("2000-02-29", 11_016),
+            ("0001-01-01", -719_162),
+            ("0000-01-01", -719_528),
+            ("-0001-12-31", -719_529),
+            ("9999-12-31", 2_932_896),
+            ("+10000-01-01", 2_932_897),
+        ] {
+            assert_eq!(date(text.as_bytes()), Some(days), "{text}");
+        }
+        for days in (-719_528..2_932_896).step_by(97) {
+            assert_eq!(date(format_date(days).as_bytes()), Some(days));
+        }
+        for text in ["1900-02-29", "2026-13-01", "2026-04-31", "2026-1-1", "2026-01-00", "", "x"] {
+            assert_eq!(date(text.as_bytes()), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn timestamps_keep_all_nine_digits() {
+        assert_eq!(timestamp(b"1969-12-31 23:59:59.000000001"), Some((-1, 1)));
+        assert_eq!(timestamp(b"1970-01-02 00:00:01.5"), Some((86_401, 500_000_000)));
+        for tail in ["24:00:00", "00:00:00.", "00:00:00.0123456789", "00:00", "00:00:00 UTC"] {
+            assert_eq!(timestamp(format!("1970-01-01 {tail}").as_bytes()), None, "{tail}");
+        }
+    }
+
+    #[test]
+    fn decimals_say_when_they_are_off_the_grid() {
+        let read = |text: &str| decimal(text.as_bytes(), 2).map(|found| (found.floor, found.exact));
+        for text in ["12.30", "12.3", "+012.3000", "1.23E1", "1230e-2"] {
+            assert_eq!(read(text), Some((1230, true)), "{text}");
+        }
+        assert_eq!(read("0.001"), Some((0, false)));
+        assert_eq!(read("-0.001"), Some((-1, false)));
+        assert_eq!(read("-.5"), Some((-50, true)));
+        assert_eq!(read("0e2000000000"), Some((0, true)));
+        assert_eq!(read("1e2000000000"), Some((i128::MAX, true)));
+        for text in ["", "-", ".", "1.2.3", "1e", "NaN", "1 ", "--1"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}
