@@ -1,0 +1,118 @@
+//! Questions about databases, tables and settings. None of them runs a data query.
+
+use hive_model::{Partition, Redacted, Table, TableName};
+use hs2_proto::generated::{TGetSchemasReq, TGetTablesReq};
+
+use crate::{Cause, Error, Operation, ServerError, Session, describe};
+
+/// A small result's rows, with NULL and cells that are not text as empty strings.
+type TextRows = Vec<Vec<String>>;
+
+impl Session {
+    /// The names of the databases, sorted.
+    pub fn databases(&mut self) -> Result<Vec<String>, Error> {
+        let reply = self.call(&TGetSchemasReq::new(self.handle.clone(), None))?;
+        let rows = text_rows(Operation::begin(self, &reply.status, reply.operation_handle)?)?;
+        Ok(sorted(rows.into_iter().filter_map(|row| row.into_iter().next())))
+    }
+
+    /// The names of a database's tables and views, sorted. `database` is in lower case.
+    pub fn tables(&mut self, database: &str) -> Result<Vec<String>, Error> {
+        let tables = self.find_tables(database, "%".into(), None)?;
+        // A missing database looks like an empty one.
+        if tables.is_empty() && !self.databases()?.iter().any(|name| name == database) {
+            let summary = format!("database `{database}` not found");
+            return Err(ServerError::stated(Cause::NotFound, &summary).into());
+        }
+        Ok(tables)
+    }
+
+    /// Whether Hive lists this as an external table. Such a table is never transactional.
+    pub fn is_external(&mut self, database: &str, table: &str) -> Result<bool, Error> {
+        // Hive reports every table as TABLE, but filters by its own type names too.
+        let types = Some(vec!["EXTERNAL_TABLE".into()]);
+        match self.find_tables(database, literal_pattern(table), types) {
+            Ok(found) => Ok(found.iter().any(|name| name == table)),
+            Err(Error::Server(_)) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A table's or view's columns.
+    pub fn describe(&mut self, name: &TableName) -> Result<Table, Error> {
+        let rows = text_rows(self.execute(&format!("DESCRIBE {}", name.quoted()))?)?;
+        Ok(Table::new(name.clone(), describe::columns(&rows)?))
+    }
+
+    /// A table's partitions, in the server's order.
+    pub fn partitions(&mut self, name: &TableName) -> Result<Vec<Partition>, Error> {
+        let rows = text_rows(self.execute(&format!("SHOW PARTITIONS {}", name.quoted()))?)?;
+        let partition = |row: &Vec<String>| match &row[..] {
+            [name] => Partition::from_name(name).ok(),
+            _ => None,
+        };
+        let partitions = rows.iter().map(partition).collect::<Option<_>>();
+        partitions.ok_or(Error::Unsupported("SHOW PARTITIONS did not answer as Hive does".into()))
+    }
+
+    /// A setting's value in this session, if it has one.
+    pub fn setting(&mut self, key: &'static str) -> Result<Option<Redacted>, Error> {
+        let rows = text_rows(self.execute(&format!("SET {key}"))?)?;
+        let value = |cell: &String| Some(cell.strip_prefix(key)?.strip_prefix('=')?.to_string());
+        Ok(rows.iter().flatten().find_map(value).map(Redacted::new))
+    }
+
+    /// Runs a statement to its end and ignores any result.
+    pub fn run(&mut self, sql: &str) -> Result<(), Error> {
+        self.execute(sql)?.wait(|_, _| Ok(())).map(drop)
+    }
+
+    fn find_tables(
+        &mut self,
+        database: &str,
+        pattern: String,
+        types: Option<Vec<String>>,
+    ) -> Result<Vec<String>, Error> {
+        let request = TGetTablesReq::new(self.handle.clone(), literal_pattern(database), pattern, types);
+        let reply = self.call(&request)?;
+        let rows = text_rows(Operation::begin(self, &reply.status, reply.operation_handle)?)?;
+        let in_database = |row: &Vec<String>| match &row[..] {
+            [_, schema, name, ..] if schema.to_lowercase() == database => Some(name.clone()),
+            _ => None,
+        };
+        Ok(sorted(rows.iter().filter_map(in_database)))
+    }
+}
+
+/// A pattern for one name. `*` and `|` have no escape, so the answer must be filtered as well.
+fn literal_pattern(name: &str) -> String {
+    name.replace('_', "\\_").replace('%', "\\%")
+}
+
+fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut names: Vec<_> = names.collect();
+    names.sort();
+    names
+}
+
+fn text_rows(operation: Operation) -> Result<TextRows, Error> {
+    let limit = operation.session.config.limits.reply_bytes;
+    let mut cursor = operation.wait(|_, _| Ok(()))?;
+    let (mut rows, mut bytes) = (TextRows::new(), 0);
+    while let Some((batch, next)) = cursor.request(10_000)?.receive()? {
+        // All of it is kept, so all of it counts against the limit.
+        bytes += batch.byte_size() + batch.rows() * batch.columns().len() * size_of::<String>();
+        if bytes > limit {
+            return Err(hs2_proto::Error::TooLarge(limit).into());
+        }
+        let first = rows.len();
+        rows.resize(first + batch.rows(), vec![String::new(); batch.columns().len()]);
+        for (index, column) in batch.columns().enumerate() {
+            for (row, cell) in rows[first..].iter_mut().zip(column.cells()) {
+                row[index] = String::from_utf8_lossy(cell.unwrap_or_default()).into_owned();
+            }
+        }
+        cursor = next;
+    }
+    Ok(rows)
+}

@@ -1,0 +1,139 @@
+//! A statement or metadata call, from its start until its results are ready.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use hs2_proto::generated::*;
+
+use crate::error::check;
+use crate::session::OpenOperation;
+use crate::{Cause, Cursor, Error, ServerError, Session};
+
+/// Hive holds a status call until something happens. Impala answers at once, so polls are spaced.
+const SLOWEST_POLL: Duration = Duration::from_millis(500);
+const LOG_FETCH: i16 = 1;
+const LOG_LINES: i64 = 1000;
+
+/// Work that the server has accepted. Dropping it cancels and closes it.
+#[derive(Debug)]
+pub struct Operation<'s> {
+    pub(crate) session: &'s mut Session,
+    pub(crate) handle: TOperationHandle,
+    pub(crate) has_result: bool,
+    pub(crate) ran_job: bool,
+}
+
+/// What one poll learned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Status {
+    /// Whether the operation is waiting for its turn.
+    pub queued: bool,
+    /// How much of the job is done, from 0 to 1, if the engine says.
+    pub fraction: Option<f64>,
+}
+
+impl<'s> Operation<'s> {
+    pub(crate) fn begin(
+        session: &'s mut Session,
+        status: &TStatus,
+        handle: Option<TOperationHandle>,
+    ) -> Result<Operation<'s>, Error> {
+        let operation = handle.map(|handle| {
+            session.operation = Some(OpenOperation { handle: handle.clone(), running: true });
+            Operation { session, has_result: handle.has_result_set, handle, ran_job: false }
+        });
+        check(status)?;
+        operation.ok_or(Error::malformed("the operation has no handle"))
+    }
+
+    /// Polls until the results are ready. `observe` is called after every poll, the last included,
+    /// and may fetch the [`log`](Operation::log).
+    pub fn wait(
+        mut self,
+        mut observe: impl FnMut(&mut Operation<'s>, Status) -> Result<(), Error>,
+    ) -> Result<Cursor<'s>, Error> {
+        let mut pause = Duration::from_millis(5);
+        loop {
+            let asked = Instant::now();
+            let reply = self.poll()?;
+            let state = reply.operation_state.ok_or(Error::malformed("the status has no state"))?;
+            let fraction = reply.progress_update_response.as_ref().map(|job| job.progressed_percentage.0);
+            let status = Status {
+                queued: state == TOperationState::PENDING_STATE,
+                fraction: fraction.filter(|done| *done > 0.0).map(|done| done.min(1.0)),
+            };
+            let observed = observe(&mut self, status);
+            match outcome(state, reply) {
+                Err(failure) => return Err(self.identify(failure.into())),
+                Ok(true) => {
+                    self.session.operation.iter_mut().for_each(|open| open.running = false);
+                    return observed.map(|()| Cursor::new(self));
+                }
+                Ok(false) => observed?,
+            }
+            sleep(pause.saturating_sub(asked.elapsed()));
+            pause = SLOWEST_POLL.min(pause * 2);
+        }
+    }
+
+    /// The lines that the server has logged for this operation since the last call. They quote the
+    /// SQL. A server that keeps no log gives none.
+    pub fn log(&mut self) -> Result<Vec<hive_model::Redacted>, Error> {
+        let next = TFetchOrientation::FETCH_NEXT;
+        let request = TFetchResultsReq::new(self.handle.clone(), next, LOG_LINES, LOG_FETCH);
+        let (connection, reply) = self.session.take_connection()?.fetch(&request)?;
+        self.session.connection = Some(connection);
+        let lines = reply.rows.columns().take(1).flat_map(|column| column.cells()).flatten();
+        Ok(lines.map(|line| hive_model::Redacted::new(String::from_utf8_lossy(line).into())).collect())
+    }
+
+    /// Adds the query's id to a server's error. Hive 2 has no such call.
+    pub(crate) fn identify(&mut self, mut error: Error) -> Error {
+        if let Error::Server(error) = &mut error {
+            let reply = self.session.call(&TGetQueryIdReq::new(self.handle.clone()));
+            let plain = |id: &String| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_graphic());
+            error.query_id = reply.ok().map(|reply| reply.query_id).filter(plain);
+        }
+        error
+    }
+
+    fn poll(&mut self) -> Result<TGetOperationStatusResp, Error> {
+        // Asked for progress before there is a job, Hive holds the call for up to 30 s.
+        let request = TGetOperationStatusReq::new(self.handle.clone(), self.ran_job);
+        let reply = self.session.call(&request)?;
+        check(&reply.status)?;
+        self.ran_job |= reply.task_status.as_ref().is_some_and(|tasks| tasks.contains("\"MAPRED"));
+        // With asynchronous compilation the handle cannot know yet.
+        self.has_result = reply.has_result_set.unwrap_or(self.has_result);
+        Ok(reply)
+    }
+}
+
+impl Drop for Operation<'_> {
+    fn drop(&mut self) {
+        self.session.release_operation();
+    }
+}
+
+/// Whether the operation has finished, or why it never will.
+fn outcome(state: TOperationState, reply: TGetOperationStatusResp) -> Result<bool, ServerError> {
+    match state {
+        TOperationState::FINISHED_STATE => Ok(true),
+        TOperationState::INITIALIZED_STATE
+        | TOperationState::PENDING_STATE
+        | TOperationState::RUNNING_STATE => Ok(false),
+        TOperationState::ERROR_STATE => {
+            let message = reply.error_message.unwrap_or_default();
+            Err(ServerError::new(reply.sql_state, reply.error_code, message))
+        }
+        TOperationState::TIMEDOUT_STATE => Err(ServerError::stated(
+            Cause::TimedOut,
+            "the server ended the query at its time limit (hive.query.timeout.seconds)",
+        )),
+        TOperationState::CANCELED_STATE | TOperationState::CLOSED_STATE => {
+            Err(ServerError::stated(Cause::Other, "the query was cancelled on the server"))
+        }
+        _ => Err(ServerError::stated(Cause::Other, "the query is in an unknown state")),
+    }
+}
