@@ -1,1 +1,50 @@
-//! x
+//! Reads Apache Hive tables and queries into Apache Arrow.
+//!
+//! A read runs one query through HiveServer2 and streams its result as record batches in bounded
+//! memory. It is never replayed: a failure is an [`Error`], not a short result.
+//!
+//! This crate holds the options, the order of planning and the reader thread. Wire formats, type
+//! conversion and pushdown rules live in the crates below it.
+//!
+//! ```
+//! use hive_reader::{Error, Hive, col};
+//!
+//! fn count_orders(hive: &Hive) -> Result<usize, Error> {
+//!     let scan = hive.table("orders")?.select(["id", "total"]).filter(col("day").eq("2026-01-31"));
+//!     let mut rows = 0;
+//!     for batch in scan.read()? {
+//!         rows += batch?.num_rows();
+//!     }
+//!     Ok(rows)
+//! }
+//!
+//! // This only checks the configuration. Each read makes its own connection.
+//! let hive = Hive::from_url("jdbc:hive2://hs2.example.com:10000/sales;user=ana;password=hunter2")?;
+//! assert!(!format!("{hive:?}").contains("hunter2"));
+//! # Ok::<(), Error>(())
+//! ```
+
+mod channel;
+mod error;
+mod execution;
+mod fetch_size;
+mod hive;
+mod options;
+mod query;
+mod reader;
+mod safeguards;
+mod scan;
+mod url;
+mod worker;
+
+pub use error::{Error, ErrorKind, Reached};
+pub use execution::{CancelHandle, Execution, Monitor, Phase, Progress};
+pub use hive::{Builder, Hive};
+pub use hive_arrow::NESTED_TEXT_KEY;
+pub use hive_model::{Column, ColumnRef, Partition, Predicate, Table, col};
+pub use hive_planner::Route;
+pub use options::{OPTIONS, OptionInfo};
+pub use query::Query;
+pub use reader::{BatchStream, Reader};
+pub use scan::{Plan, Scan, Split};
+pub use {arrow_array, arrow_schema};

@@ -1,1 +1,52 @@
-//! x
+//! The one mapping from Hive's types to Arrow's, and the decoder from result bytes to batches.
+//!
+//! This crate does no I/O. Each column's conversion is chosen once, then runs over the reply's own
+//! buffer with no allocation per value. A value is converted exactly or is an error that names its
+//! column and row, never the value.
+//!
+//! ```
+//! use arrow_schema::DataType;
+//! use hive_arrow::{Decoder, Options};
+//! use hive_model::{Field, HiveType};
+//!
+//! let total = Field::new("total", HiveType::Decimal { precision: 12, scale: 2 });
+//! let decoder = Decoder::new(&[total], Options::default())?;
+//! assert_eq!(decoder.schema().field(0).data_type(), &DataType::Decimal128(12, 2));
+//! # Ok::<(), hive_arrow::Error>(())
+//! ```
+
+mod containers;
+mod decoder;
+mod error;
+mod filter;
+mod job;
+mod native;
+mod scalars;
+mod sink;
+mod temporal;
+mod types;
+
+pub use decoder::Decoder;
+pub use error::{Error, Problem};
+pub use filter::filter_batch;
+pub use types::{NESTED_TEXT_KEY, schema};
+
+/// How timestamps are converted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The unit of timestamp columns.
+    pub timestamp_unit: TimestampUnit,
+    /// Whether digits finer than the unit are dropped. Otherwise they are an error.
+    pub timestamp_truncate: bool,
+}
+
+/// Hive's timestamps have nanoseconds and span ten thousand years. No Arrow unit holds both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TimestampUnit {
+    /// Every year, with six fraction digits.
+    #[default]
+    Microsecond,
+    /// Years 1677 to 2262, with nine.
+    Nanosecond,
+}

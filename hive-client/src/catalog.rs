@@ -33,7 +33,7 @@ impl Session {
         let types = Some(vec!["EXTERNAL_TABLE".into()]);
         match self.find_tables(database, literal_pattern(table), types) {
             Ok(found) => Ok(found.iter().any(|name| name == table)),
-            Err(Error::Server(_)) => Ok(false),
+            Err(Error::Server(_) | Error::Protocol(hs2_proto::Error::Refused(_))) => Ok(false),
             Err(error) => Err(error),
         }
     }

@@ -1,1 +1,36 @@
-//! x
+//! Decides how a table is read, and writes the SQL for it.
+//!
+//! This crate is pure: no I/O, no clock, no environment, no Arrow. The SQL that it writes comes
+//! only from checked names and typed values. A filter is pushed where Hive's answer equals ours or
+//! is wider; whatever is not exact is also left for the caller to apply.
+//!
+//! ```
+//! use hive_model::{Column, Server, Table, col};
+//! use hive_planner::{Request, plan};
+//!
+//! let columns = vec![Column::new("id", "bigint"), Column::new("day", "date")];
+//! let table = Table::new("sales.orders".parse()?, columns);
+//! let mut request = Request::default();
+//! request.columns = Some(vec!["ID".into()]);
+//! request.predicate = Some(col("day").ge("2026-01-01"));
+//!
+//! let scan = plan(&table, Server::Hive { major: 4 }, &request)?;
+//! assert_eq!(scan.sql.reveal(), "SELECT `id` FROM `sales`.`orders` WHERE `day` >= DATE '2026-01-01'");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bind;
+mod error;
+mod lexer;
+mod literal;
+mod pushdown;
+mod result;
+mod scan;
+mod script;
+mod where_clause;
+
+pub use error::{Error, nearest};
+pub use result::{Declared, check_nested_text, check_result, distinct_names};
+pub use scan::{Hs2Scan, Request, Route, plan};
+pub use script::{Script, Statement};
+pub use where_clause::parse_predicate;

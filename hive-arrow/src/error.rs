@@ -1,0 +1,75 @@
+//! Why a result could not become Arrow.
+
+/// A column that cannot be converted.
+#[derive(Debug, thiserror::Error)]
+#[error("column `{column}`{}: {problem}", .row.map(|row| format!(", row {row}")).unwrap_or_default())]
+#[non_exhaustive]
+pub struct Error {
+    /// The column's name.
+    pub column: String,
+    /// The row of the result, counted from 1, when one value is at fault.
+    pub row: Option<u64>,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+impl Error {
+    pub(crate) fn new(column: &str, problem: Problem) -> Error {
+        Error { column: column.into(), row: None, problem }
+    }
+}
+
+/// What is wrong with a column or a value, and the way out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message describes it")]
+pub enum Problem {
+    #[error(
+        "Hive prints nested binary without quotes and loses its bytes, so it cannot be read; \
+         leave the column out, or encode the bytes with base64() in a query"
+    )]
+    NestedBinary,
+    #[error("Arrow has no such type; cast the column in a query")]
+    NoArrowType,
+    #[error("the server's reply does not hold the columns that it announced")]
+    WrongColumns,
+    #[error("the value is not a valid {0}; check the column's declared type")]
+    Invalid(&'static str),
+    #[error("the number does not fit the declared type; declare a wider one")]
+    DoesNotFit,
+    #[error("the text is not UTF-8; cast the column to binary in a query")]
+    NotUtf8,
+    #[error(
+        "the timestamp has digits finer than a microsecond; \
+         set timestamp_unit=ns, or timestamp_truncate=true to drop them"
+    )]
+    TimestampDigits,
+    #[error(
+        "the timestamp is outside the nanosecond range (years 1677 to 2262); set timestamp_unit=us"
+    )]
+    TimestampRange,
+    #[error(
+        "the local time does not name one instant (a repeated hour, a year before 1970 or an \
+         unknown zone); set hive.local.time.zone=UTC for the session"
+    )]
+    AmbiguousInstant,
+    #[error("a map has a NULL key, which Arrow forbids; read map_keys() and map_values() in a query")]
+    NullKey,
+    #[error(
+        "the rows come from a job, after which Hive cannot tell this NULL or empty nested value \
+         from one with a single NULL or empty member; narrow the read so that it needs no job, \
+         raise hive.fetch.task.conversion.threshold, or set accept_blurred_nested=true"
+    )]
+    Blurred,
+    #[error("one batch holds over 2 GiB of this column; lower fetch_size")]
+    TooLarge,
+}
+
+/// A problem, with the row in its batch if it has one.
+pub(crate) struct Fault(pub(crate) Option<usize>, pub(crate) Problem);
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Fault {
+        Fault(None, problem)
+    }
+}

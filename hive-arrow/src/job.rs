@@ -1,0 +1,83 @@
+//! Undoes, or refuses, what a job does to nested values: see [`HiveType::blurs_in_job`].
+
+use arrow_array::ArrayRef;
+use hive_model::HiveType;
+
+use crate::Problem;
+use crate::sink::{Sink, Text};
+
+/// The true text of a top-level container that is known to have exactly one member.
+pub(crate) struct Repair {
+    /// When it came back as NULL.
+    null: Option<String>,
+    /// When it came back as `[]`.
+    empty: Option<&'static str>,
+}
+
+impl Repair {
+    pub(crate) fn new(container: &HiveType) -> Repair {
+        let member = container.children().first().copied().filter(|member| !member.blurs_in_job());
+        let null = member.map(|_| match container {
+            HiveType::Struct(fields) => format!("{{\"{}\":null}}", fields[0].name.to_lowercase()),
+            _ => "[null]".into(),
+        });
+        let empty = match member {
+            Some(HiveType::String | HiveType::Varchar(_)) => Some("[\"\"]"),
+            Some(HiveType::Map(..)) => Some("[{}]"),
+            _ => None,
+        };
+        Repair { null, empty }
+    }
+
+    /// `None` when the member could itself be several things.
+    pub(crate) fn apply<'a>(&'a self, cell: Option<&'a [u8]>) -> Option<&'a [u8]> {
+        match cell {
+            None => self.null.as_deref().map(str::as_bytes),
+            Some(b"[]") => self.empty.map(str::as_bytes),
+            whole => whole,
+        }
+    }
+}
+
+/// Wraps the sink of an inner value so that it refuses text with more than one meaning.
+pub(crate) fn refuse_blurred(hive_type: &HiveType, sink: Box<dyn Sink>) -> Box<dyn Sink> {
+    if !hive_type.blurs_in_job() {
+        return sink;
+    }
+    let empty_is_blurred = hive_type.children().into_iter().any(can_be_written_as_nothing);
+    Box::new(Wary { sink, empty_is_blurred })
+}
+
+fn can_be_written_as_nothing(hive_type: &HiveType) -> bool {
+    match hive_type {
+        HiveType::Array(_) | HiveType::Map(..) => true,
+        HiveType::Struct(fields) => matches!(&fields[..], [only] if can_be_written_as_nothing(&only.hive_type)),
+        other => other.is_text(),
+    }
+}
+
+struct Wary {
+    sink: Box<dyn Sink>,
+    empty_is_blurred: bool,
+}
+
+impl Sink for Wary {
+    fn value(&mut self, text: Text) -> Result<(), Problem> {
+        if text.starts_with(b"null") || (self.empty_is_blurred && text.starts_with(b"[]")) {
+            return Err(Problem::Blurred);
+        }
+        self.sink.value(text)
+    }
+
+    fn member(&mut self, text: Text) -> Result<(), Problem> {
+        self.value(text)
+    }
+
+    fn null(&mut self) {
+        self.sink.null();
+    }
+
+    fn finish(&mut self) -> Result<ArrayRef, Problem> {
+        self.sink.finish()
+    }
+}

@@ -1,0 +1,75 @@
+//! Hive's types as Arrow's.
+
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Field, Fields, IntervalUnit, Schema, TimeUnit, UnionMode};
+use hive_model::HiveType;
+
+use crate::{Error, Options, Problem, TimestampUnit};
+
+/// The metadata key on a text field that holds a nested value as Hive prints it. Its value is
+/// `array`, `map`, `struct` or `uniontype`.
+pub const NESTED_TEXT_KEY: &str = "hive.nested_text";
+
+/// The Arrow schema of these columns. Every field is nullable, since Hive promises nothing else.
+pub fn schema(columns: &[hive_model::Field], options: Options) -> Result<Schema, Error> {
+    let field = |column: &hive_model::Field| {
+        field(&column.name, &column.hive_type, options).map_err(|e| Error::new(&column.name, e))
+    };
+    Ok(Schema::new(columns.iter().map(field).collect::<Result<Fields, _>>()?))
+}
+
+pub(crate) fn data_type(hive_type: &HiveType, options: Options) -> Result<DataType, Problem> {
+    let unit = match options.timestamp_unit {
+        TimestampUnit::Microsecond => TimeUnit::Microsecond,
+        TimestampUnit::Nanosecond => TimeUnit::Nanosecond,
+    };
+    Ok(match hive_type {
+        HiveType::Void => DataType::Null,
+        HiveType::Boolean => DataType::Boolean,
+        HiveType::TinyInt => DataType::Int8,
+        HiveType::SmallInt => DataType::Int16,
+        HiveType::Int => DataType::Int32,
+        HiveType::BigInt => DataType::Int64,
+        HiveType::Float => DataType::Float32,
+        HiveType::Double => DataType::Float64,
+        &HiveType::Decimal { precision: precision @ 1..=38, scale } if scale <= precision => {
+            DataType::Decimal128(precision, scale as i8)
+        }
+        HiveType::Decimal { .. } => return Err(Problem::NoArrowType),
+        HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) | HiveType::Opaque(_) => DataType::Utf8,
+        HiveType::Binary => DataType::Binary,
+        HiveType::Date => DataType::Date32,
+        HiveType::Timestamp => DataType::Timestamp(unit, None),
+        HiveType::TimestampWithLocalTimeZone => DataType::Timestamp(unit, Some("UTC".into())),
+        HiveType::IntervalYearMonth => DataType::Interval(IntervalUnit::YearMonth),
+        // A duration in nanoseconds ends at 292 years, short of the gap between two timestamps.
+        HiveType::IntervalDayTime => DataType::Interval(IntervalUnit::MonthDayNano),
+        HiveType::Array(element) => DataType::List(Arc::new(field("item", element, options)?)),
+        HiveType::Map(key, value) => {
+            let key = field("key", key, options)?.with_nullable(false);
+            let entry = vec![key, field("value", value, options)?];
+            DataType::Map(Arc::new(Field::new_struct("entries", entry, false)), false)
+        }
+        HiveType::Struct(members) if !members.is_empty() => {
+            let member = |member: &hive_model::Field| field(&member.name, &member.hive_type, options);
+            DataType::Struct(members.iter().map(member).collect::<Result<_, _>>()?)
+        }
+        HiveType::Union(members) if (1..=128).contains(&members.len()) => {
+            let member = |(tag, member): (i8, &HiveType)| {
+                Ok((tag, Arc::new(field(&tag.to_string(), member, options)?)))
+            };
+            let members = (0..=i8::MAX).zip(members).map(member).collect::<Result<_, _>>()?;
+            DataType::Union(members, UnionMode::Dense)
+        }
+        HiveType::Struct(_) | HiveType::Union(_) => return Err(Problem::NoArrowType),
+    })
+}
+
+fn field(name: &str, hive_type: &HiveType, options: Options) -> Result<Field, Problem> {
+    let field = Field::new(name, data_type(hive_type, options)?, true);
+    Ok(match hive_type {
+        HiveType::Opaque(kind) => field.with_metadata([(NESTED_TEXT_KEY.into(), kind.to_string())].into()),
+        _ => field,
+    })
+}

@@ -1,0 +1,190 @@
+//! Gives a predicate's values their columns' types, and pushes its negations into the tests.
+
+use hive_model::text::{self, NANOS_PER_SECOND, SECONDS_PER_DAY, Scaled};
+use hive_model::{Comparison, Field, Filter, HiveType, LikePattern, Literal, Predicate, Test, Value};
+
+use crate::Error;
+
+const MAX_DEPTH: usize = 200;
+const NEVER: Filter = Filter::Or(Vec::new());
+
+/// Finds a column by the name that a user gave it.
+pub(crate) type Columns<'a> = &'a dyn Fn(&str) -> Result<Field, Error>;
+
+pub(crate) fn bind(predicate: &Predicate, columns: Columns) -> Result<Filter, Error> {
+    bind_within(predicate, columns, false, 0)
+}
+
+fn bind_within(predicate: &Predicate, columns: Columns, negated: bool, depth: usize) -> Result<Filter, Error> {
+    if depth > MAX_DEPTH {
+        return Err(Error::Request(format!("the filter nests deeper than {MAX_DEPTH} levels")));
+    }
+    match predicate {
+        Predicate::Not(inner) => bind_within(inner, columns, !negated, depth + 1),
+        Predicate::And(parts) | Predicate::Or(parts) => {
+            let is_and = matches!(predicate, Predicate::And(_)) != negated;
+            let mut bound = Vec::new();
+            for part in parts {
+                match (bind_within(part, columns, negated, depth + 1)?, is_and) {
+                    (Filter::And(inner), true) | (Filter::Or(inner), false) => bound.extend(inner),
+                    (other, _) => bound.push(other),
+                }
+            }
+            Ok(match <[Filter; 1]>::try_from(bound) {
+                Ok([only]) => only,
+                Err(bound) if is_and => Filter::And(bound),
+                Err(bound) => Filter::Or(bound),
+            })
+        }
+        Predicate::IsNull(name) => {
+            Ok(Filter::Test(columns(name)?, if negated { Test::IsNotNull } else { Test::IsNull }))
+        }
+        Predicate::Compare(name, comparison, literal) => {
+            let comparison = if negated { comparison.negated() } else { *comparison };
+            let field = columns(name)?;
+            let test = compare(comparison, place(&field, literal)?);
+            Ok(test.map_or(NEVER, |test| Filter::Test(field, test)))
+        }
+        Predicate::In(name, literals) => among(columns(name)?, literals, negated),
+        Predicate::Like(name, pattern) => match (columns(name)?, pattern) {
+            (_, Literal::Null) => Ok(NEVER),
+            (field, Literal::Text(pattern)) if field.hive_type.is_text() => {
+                let test = if negated { Test::NotLike } else { Test::Like };
+                Ok(Filter::Test(field, test(LikePattern::new(pattern))))
+            }
+            (field, _) => Err(Error::Request(format!("LIKE on `{}` needs text on both sides", field.name))),
+        },
+    }
+}
+
+/// Where a literal lies among the values that a column can hold.
+enum Place {
+    Null,
+    At(Value),
+    /// Between this value and the next.
+    After(Value),
+    BelowAll,
+    AboveAll,
+}
+
+/// `None` when no row passes.
+fn compare(comparison: Comparison, place: Place) -> Option<Test> {
+    use Comparison::*;
+    match (place, comparison) {
+        (Place::Null, _) => None,
+        (Place::At(value), _) => Some(Test::Compare(comparison, value)),
+        (Place::After(value), Lt | Le) => Some(Test::Compare(Le, value)),
+        (Place::After(value), Gt | Ge) => Some(Test::Compare(Gt, value)),
+        (_, Ne) | (Place::BelowAll, Gt | Ge) | (Place::AboveAll, Lt | Le) => Some(Test::IsNotNull),
+        _ => None,
+    }
+}
+
+fn among(field: Field, literals: &[Literal], negated: bool) -> Result<Filter, Error> {
+    let (mut values, mut has_null) = (Vec::new(), false);
+    for literal in literals {
+        match place(&field, literal)? {
+            Place::At(value) => values.push(value),
+            Place::Null => has_null = true,
+            _ => {}
+        }
+    }
+    values.sort_by(Value::order);
+    values.dedup_by(|a, b| a.order(b).is_eq());
+    Ok(match (negated, values.is_empty()) {
+        (false, true) => NEVER,
+        (false, false) => Filter::Test(field, Test::In(values)),
+        // `x <> NULL` is never true.
+        (true, _) if has_null => NEVER,
+        // Nothing is in an empty list, not even NULL.
+        (true, _) if literals.is_empty() => Filter::And(Vec::new()),
+        (true, true) => Filter::Test(field, Test::IsNotNull),
+        (true, false) => Filter::Test(field, Test::NotIn(values)),
+    })
+}
+
+fn place(field: &Field, literal: &Literal) -> Result<Place, Error> {
+    let (number, time) = match literal {
+        Literal::Null => return Ok(Place::Null),
+        Literal::Number(text) => (Some(text.as_str()), None),
+        Literal::Time(text) => (None, Some(text.as_str())),
+        Literal::Text(text) => (Some(text.as_str()), Some(text.as_str())),
+        Literal::Bool(_) | Literal::Binary(_) => (None, None),
+    };
+    let on_grid = |scale, max: i128, min| Some(within(text::decimal(number?.as_bytes(), scale)?, min, max));
+    let integer = |max: i64| (on_grid(0, max.into(), (-max - 1).into()), "a number");
+    let (place, expected) = match (&field.hive_type, literal) {
+        (HiveType::Boolean, Literal::Bool(value)) => return Ok(Place::At(Value::Int((*value).into()))),
+        (HiveType::Boolean, _) => (None, "true or false"),
+        (HiveType::TinyInt, _) => integer(i8::MAX.into()),
+        (HiveType::SmallInt, _) => integer(i16::MAX.into()),
+        (HiveType::Int, _) => integer(i32::MAX.into()),
+        (HiveType::BigInt, _) => integer(i64::MAX),
+        (&HiveType::Decimal { precision, scale }, _) => {
+            let max = 10i128.pow(precision.into()) - 1;
+            (on_grid(scale, max, -max), "a number")
+        }
+        (HiveType::Float, _) => (number.and_then(float).map(Value::Float).map(Place::At), "a number"),
+        (HiveType::Double, _) => {
+            (number.and_then(|text| text.parse().ok()).map(Value::Float).map(Place::At), "a number")
+        }
+        (HiveType::Date, _) => (time.and_then(nanoseconds).map(day), "a date such as '2026-01-31'"),
+        (HiveType::Timestamp, _) => {
+            (time.and_then(nanoseconds).map(Value::Int).map(Place::At), "a time such as '2026-01-31 09:30:00'")
+        }
+        (HiveType::TimestampWithLocalTimeZone, _) => (
+            time.and_then(instant).map(Value::Int).map(Place::At),
+            "a time with its offset, such as '2026-01-31 09:30:00Z' or '2026-01-31 09:30:00+01:00'",
+        ),
+        (HiveType::Char(_), Literal::Text(text)) => {
+            return Ok(Place::At(Value::Text(text.trim_end_matches(' ').into())));
+        }
+        (HiveType::String | HiveType::Varchar(_), Literal::Text(text)) => {
+            return Ok(Place::At(Value::Text(text.clone())));
+        }
+        (HiveType::String | HiveType::Varchar(_) | HiveType::Char(_), _) => (None, "text in quotes"),
+        (HiveType::Binary, Literal::Binary(bytes)) => return Ok(Place::At(Value::Binary(bytes.clone()))),
+        (HiveType::Binary, Literal::Text(text)) => return Ok(Place::At(Value::Binary(text.clone().into()))),
+        (HiveType::Binary, _) => (None, "text in quotes, or bytes such as X'00ff'"),
+        _ => (None, "nothing here: only IS NULL and IS NOT NULL apply to it"),
+    };
+    let Field { name, hive_type } = field;
+    place.ok_or_else(|| Error::Request(format!("column `{name}` is {hive_type}; compare it with {expected}")))
+}
+
+fn within(number: Scaled, min: i128, max: i128) -> Place {
+    match number {
+        Scaled { floor, .. } if floor < min => Place::BelowAll,
+        Scaled { floor, .. } if floor > max => Place::AboveAll,
+        Scaled { floor, exact: true } => Place::At(Value::Int(floor)),
+        Scaled { floor, exact: false } => Place::After(Value::Int(floor)),
+    }
+}
+
+/// The nearest float, so that `= 0.1` finds the float that prints as 0.1. A number beyond a float's
+/// range stays what it is, and does not become zero or infinity.
+fn float(text: &str) -> Option<f64> {
+    let (narrow, wide): (f32, f64) = (text.parse().ok()?, text.parse().ok()?);
+    Some(if narrow == 0.0 || narrow.is_infinite() { wide } else { narrow.into() })
+}
+
+fn day(nanos: i128) -> Place {
+    let length = i128::from(SECONDS_PER_DAY * NANOS_PER_SECOND);
+    let day = Scaled { floor: nanos.div_euclid(length), exact: nanos % length == 0 };
+    within(day, i32::MIN.into(), i32::MAX.into())
+}
+
+/// Reads a date, or a date and a time with or without seconds.
+fn nanoseconds(text: &str) -> Option<i128> {
+    let text = text.replacen('T', " ", 1);
+    let read = |rest: &&str| text::timestamp(format!("{text}{rest}").as_bytes());
+    let (seconds, nanos) = ["", ":00", " 00:00:00"].iter().find_map(read)?;
+    Some(i128::from(seconds) * i128::from(NANOS_PER_SECOND) + i128::from(nanos))
+}
+
+fn instant(text: &str) -> Option<i128> {
+    let text = text.replace("UTC", "Z");
+    let (local, offset) = text.split_at(text.rfind(['Z', '+', '-'])?);
+    let offset = i128::from(text::utc_offset(offset.as_bytes())?) * i128::from(NANOS_PER_SECOND);
+    Some(nanoseconds(local.trim_end())? - offset)
+}

@@ -1,0 +1,73 @@
+//! Holds an operation's own description of its result against what was expected of it.
+
+use std::collections::HashSet;
+
+use hive_model::{Field, HiveType, Server};
+
+use crate::Error;
+
+/// Who said what the result would be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declared {
+    /// The catalog, when the read was planned. Everything must match.
+    ByCatalog,
+    /// The caller. Any text type stands for another, and a column that Hive named `_c0` or the like
+    /// may have any name.
+    ByCaller,
+}
+
+/// Fails unless `actual` has the names and types of `expected`, as far as it tells them.
+pub fn check_result(expected: &[Field], actual: &[Field], declared: Declared) -> Result<(), Error> {
+    let mismatch = |detail: String| {
+        Error::Mismatch(match declared {
+            Declared::ByCatalog => format!("the table changed after the read was planned: {detail}; plan it again"),
+            Declared::ByCaller => format!("the result does not match the given schema: {detail}"),
+        })
+    };
+    if expected.len() != actual.len() {
+        return Err(mismatch(format!("it has {} columns, not {}", actual.len(), expected.len())));
+    }
+    let lenient = declared == Declared::ByCaller;
+    for (position, (expected, actual)) in (1..).zip(expected.iter().zip(actual)) {
+        let (name, found) = (expected.name.to_lowercase(), actual.name.to_lowercase());
+        let generated = found.strip_prefix("_c").is_some_and(|number| number.parse::<u32>().is_ok());
+        if !(found == name || found.ends_with(&format!(".{name}")) || (lenient && generated)) {
+            return Err(mismatch(format!("column {position} is `{found}`, not `{name}`")));
+        }
+        let same_type = match (&expected.hive_type, &actual.hive_type) {
+            (expected, HiveType::Opaque(kind)) => expected.kind() == *kind,
+            (expected, actual) => expected == actual || (lenient && expected.is_text() && actual.is_text()),
+        };
+        if !same_type {
+            return Err(mismatch(format!("column `{name}` is {}, not {}", actual.hive_type, expected.hive_type)));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a nested column holds text and the server is not known to escape it. Spark does not,
+/// so one string can pass for two.
+pub fn check_nested_text(fields: &[Field], server: Server) -> Result<(), Error> {
+    match fields.iter().find(|field| field.hive_type.contains(&HiveType::is_text)) {
+        Some(Field { name, .. }) if server == Server::Other => Err(Error::Unsupported(format!(
+            "column `{name}` has nested text, which only Apache Hive is known to print unambiguously; \
+             leave it out, or read it as text with a query"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Gives a query's columns distinct names: a second `id` becomes `id_1`.
+pub fn distinct_names(fields: &mut [Field]) {
+    let mut taken: HashSet<String> = fields.iter().map(|field| field.name.clone()).collect();
+    let mut seen = HashSet::new();
+    for field in fields {
+        let (stem, mut number) = (field.name.clone(), 0);
+        if !seen.insert(stem.clone()) {
+            while !taken.insert(field.name.clone()) {
+                number += 1;
+                field.name = format!("{stem}_{number}");
+            }
+        }
+    }
+}

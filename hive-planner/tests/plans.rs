@@ -1,0 +1,174 @@
+//! Plans as snapshots. That Hive agrees with them is shown in the lab.
+#![cfg(test)]
+
+use expect_test::{Expect, expect};
+use hive_model::{Column, Field, Literal, Predicate, Server, Table, col};
+use hive_planner::{Request, Route, distinct_names, parse_predicate, plan};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const HIVE: Server = Server::Hive { major: 4 };
+
+fn table() -> Table {
+    let schema = "id bigint, n tinyint, ok boolean, x double, price decimal(5,2), name string, code char(3), \
+                  born date, at timestamp, tags array<string>, day string";
+    let fields = Field::parse_list(schema, 8).unwrap();
+    let mut columns: Vec<_> = fields.iter().map(|f| Column::new(&f.name, f.hive_type.to_string())).collect();
+    columns.last_mut().unwrap().is_partition_key = true;
+    Table::new("db.t".parse().unwrap(), columns)
+}
+
+fn request(columns: &[&str], predicate: Option<Predicate>) -> Request {
+    let mut request = Request::default();
+    request.columns = Some(columns.iter().map(|name| name.to_string()).collect());
+    request.predicate = predicate;
+    request
+}
+
+/// One line for each filter: what is pushed and whether it is checked again, or the error.
+fn check(filters: &[&str], expected: Expect) {
+    let line = |filter: &&str| {
+        match parse_predicate(filter).and_then(|filter| plan(&table(), HIVE, &request(&["id"], Some(filter)))) {
+            Ok(scan) => {
+                let pushed = scan.sql.reveal().split_once(" WHERE ").map_or("-", |(_, pushed)| pushed);
+                format!("{pushed}{}\n", if scan.residual.is_some() { " + local" } else { "" })
+            }
+            Err(error) => format!("error: {error}\n"),
+        }
+    };
+    expected.assert_eq(&filters.iter().map(line).collect::<String>());
+}
+
+#[test]
+fn exact_filters_are_pushed_whole() {
+    check(
+        &[
+            "ID == 5 and `Name` != \"x\"",
+            "not (id in (2, 1, 2) or 3 < n)",
+            "day between '2026-01-01' and '2026-02-01'",
+            "price = -1.5 and born < date '2026-01-31' and not ok",
+            "code = 'a  ' and name is not null",
+            "n <=> null or n is distinct from 3",
+        ],
+        expect![[r#"
+            `id` = 5L AND `name` <> 'x'
+            `id` NOT IN (1L, 2L) AND `n` <= 3
+            concat(`day`, '') >= '2026-01-01' AND concat(`day`, '') <= '2026-02-01'
+            `price` = CAST('-1.50' AS DECIMAL(5,2)) AND `born` < DATE '2026-01-31' AND `ok` <> true
+            rtrim(`code`) = 'a' AND concat(`name`, '') IS NOT NULL
+            (`n` IS NULL OR `n` <> 3 OR `n` IS NULL)
+        "#]],
+    );
+}
+
+#[test]
+fn a_value_that_the_column_cannot_hold_is_compared_exactly() {
+    check(
+        &["n < 1.5", "n >= -1.5", "n = 1.5", "n <> 1000", "n > 1000", "price > 1.005", "born >= '2026-01-31 12:00'"],
+        expect![[r#"
+            `n` <= 1
+            `n` > -2
+            1 = 0
+            `n` IS NOT NULL
+            1 = 0
+            `price` > CAST('1.00' AS DECIMAL(5,2))
+            `born` > DATE '2026-01-31'
+        "#]],
+    );
+}
+
+#[test]
+fn null_keeps_no_row_under_any_negation() {
+    check(&["n = null", "not n = null", "n in (1, null)", "n not in (1, null)"], expect![[r#"
+        1 = 0
+        1 = 0
+        `n` IN (1)
+        1 = 0
+    "#]]);
+}
+
+#[test]
+fn doubtful_filters_are_widened_or_kept_local() {
+    check(
+        &["x > 0", "x <> 1", "at = '2026-01-31T09:30:00.5'", "name > 'é'", "name like 'a%b\\_'", "born = '1000-01-01'", "n = 1 or x <> 1"],
+        expect![[r#"
+            (`x` >= CAST('-1e-37' AS DOUBLE) OR CAST(`x` AS STRING) = 'NaN') + local
+            - + local
+            (`at` >= TIMESTAMP '2026-01-31 09:29:58' AND `at` <= TIMESTAMP '2026-01-31 09:30:02') + local
+            - + local
+            (instr(`name`, 'a') = 1 AND instr(`name`, 'b_') > 0) + local
+            - + local
+            - + local
+        "#]],
+    );
+}
+
+#[test]
+fn text_stays_text() {
+    check(&[r"name = 'it''s \'${env:HOME}\' \\ -- ; \u00e9\n'"], expect![[r#"
+        `name` = 'it\u0027s \u0027\u0024{env:HOME}\u0027 \u005c -\u002d \u003b é\u000a'
+    "#]]);
+}
+
+#[test]
+fn mistakes_are_named_without_their_literals() {
+    check(
+        &["nmae = 'secret'", "born = 'secret'", "name = 5", "tags = 'secret'", "id = 'secret' 'x'", "name = 'secret", "id >", "length(name) = 1", "id = n"],
+        expect![[r#"
+            error: column `nmae` not found in `db.t`; did you mean `name`?
+            error: column `born` is date; compare it with a date such as '2026-01-31'
+            error: column `name` is string; compare it with text in quotes
+            error: column `tags` is array<string>; compare it with nothing here: only IS NULL and IS NOT NULL apply to it
+            error: the filter has a syntax error at line: 1, column: 15
+            error: the filter has a syntax error at line: 1, column: 8
+            error: the filter has a syntax error at its end
+            error: a filter compares columns with constants, using = <> < <= > >= <=> IN BETWEEN LIKE, IS NULL, AND, OR and NOT; put text in quotes, and write a query for anything else
+            error: a filter compares columns with constants, using = <> < <= > >= <=> IN BETWEEN LIKE, IS NULL, AND, OR and NOT; put text in quotes, and write a query for anything else
+        "#]],
+    );
+}
+
+#[test]
+fn a_limit_waits_for_the_local_filter() {
+    let mut request = request(&["tags", "id"], Some(col("n").eq(1).and(col("x").ne(0.5))));
+    request.limit = Some(10);
+    request.route = Route::Auto;
+    expect![[r#"
+        route: hs2
+        not direct: this build has no direct reader
+        table: db.t
+        columns: tags, id
+        pushed filter: `n` = 1
+        local filter on: x
+        local limit: 10
+        sql: SELECT `tags`, `id`, `x`, size(`tags`) AS `_n3` FROM `db`.`t` WHERE `n` = 1"#]].assert_eq(&plan(&table(), HIVE, &request).unwrap().explain());
+    request.route = Route::Direct;
+    assert!(plan(&table(), HIVE, &request).is_err());
+}
+
+#[test]
+fn an_unknown_server_gets_no_text_and_gives_no_nested_text() {
+    let scan = plan(&table(), Server::Other, &request(&["id"], Some(col("name").eq("a")))).unwrap();
+    assert_eq!(scan.sql.reveal(), "SELECT `id`, `name` FROM `db`.`t`");
+    assert!(plan(&table(), Server::Other, &request(&["tags"], None)).is_err());
+}
+
+#[test]
+fn repeated_names_become_distinct() {
+    let mut fields = Field::parse_list("id int, id int, id_1 int, id int", 1).unwrap();
+    distinct_names(&mut fields);
+    assert_eq!(fields.iter().map(|field| &field.name).collect::<Vec<_>>(), ["id", "id_2", "id_1", "id_3"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_written_literal_reads_back(text in r#"['"\\$\{\};%_u0-9\n\x00😀 -]{0,12}"#) {
+        let scan = plan(&table(), HIVE, &request(&["id"], Some(col("name").eq(&text)))).unwrap();
+        let condition = scan.sql.reveal().split_once(" WHERE ").unwrap().1;
+        prop_assert!(!condition.contains('$') && condition.matches('\'').count() == 2);
+        let expected = Predicate::Compare("`name`".into(), hive_model::Comparison::Eq, Literal::Text(text));
+        prop_assert_eq!(parse_predicate(condition), Ok(expected));
+    }
+}

@@ -1,0 +1,241 @@
+//! The one error type, and how each layer's errors map to it.
+
+use std::fmt;
+
+use arrow_schema::ArrowError;
+use hive_client::{Cause, ProtocolError};
+use hive_model::Redacted;
+
+/// Why something failed, and how far it got.
+///
+/// `Display` and `Debug` hold no password, SQL literal or row value. The server's own message can,
+/// so it is shown only under the `show_server_message` option.
+#[derive(Debug)]
+pub struct Error(Box<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    kind: ErrorKind,
+    reached: Reached,
+    message: String,
+    sql_state: Option<String>,
+    query_id: Option<String>,
+    server_message: Option<Redacted>,
+    show_server_message: bool,
+}
+
+/// The classes of failure that callers tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A URL, option, name, filter, schema or SQL file is at fault.
+    InvalidInput,
+    /// The server cannot be reached, uses another transport, or the connection broke.
+    Connection,
+    /// The server did not accept the credentials.
+    Authentication,
+    /// The user lacks a privilege, or the server's rules forbid the request.
+    Forbidden,
+    /// A database, table, column or function does not exist.
+    NotFound,
+    /// The server rejected the statement or failed while running it.
+    Query,
+    /// A value does not fit its Arrow type.
+    Conversion,
+    /// The result's columns are not those that were planned or declared.
+    SchemaMismatch,
+    /// The request cannot be answered exactly, or needs something that this build lacks.
+    Unsupported,
+    /// The server's reply is malformed or over a limit.
+    Protocol,
+    /// A deadline passed, here or on the server.
+    Timeout,
+    /// The read was cancelled through its handle.
+    Cancelled,
+    /// A defect in this library, or the system refused it a thread.
+    Internal,
+}
+
+/// How far a read got before it failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reached {
+    /// The statement was not sent, so running it again repeats nothing.
+    NotSent,
+    /// The statement was sent and may have run. No row was delivered.
+    MaybeExecuted,
+    /// This many rows were delivered. They are not the whole result.
+    Delivered(u64),
+}
+
+impl Error {
+    /// The class of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// How far the read got.
+    pub fn reached(&self) -> Reached {
+        self.0.reached
+    }
+
+    /// The server's whole message. It may quote SQL and rows.
+    pub fn server_message(&self) -> Option<&str> {
+        self.0.server_message.as_ref().map(|message| message.reveal().as_str())
+    }
+
+    /// The SQLSTATE that the server gave.
+    pub fn sql_state(&self) -> Option<&str> {
+        self.0.sql_state.as_deref()
+    }
+
+    /// The id under which the server logged the query.
+    pub fn query_id(&self) -> Option<&str> {
+        self.0.query_id.as_deref()
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Error {
+        Error(Box::new(Inner {
+            kind,
+            reached: Reached::NotSent,
+            message: message.to_string(),
+            sql_state: None,
+            query_id: None,
+            server_message: None,
+            show_server_message: false,
+        }))
+    }
+
+    pub(crate) fn invalid(message: impl ToString) -> Error {
+        Error::new(ErrorKind::InvalidInput, message)
+    }
+
+    pub(crate) fn after(mut self, reached: Reached) -> Error {
+        self.0.reached = reached;
+        self
+    }
+
+    /// Adds what only the configuration knows.
+    pub(crate) fn under(mut self, settings: &crate::options::Settings) -> Error {
+        self.0.show_server_message = settings.show_server_message;
+        if matches!(self.0.kind, ErrorKind::Connection | ErrorKind::Authentication | ErrorKind::Protocol) {
+            self.0.message = format!("{}: {}", settings.endpoint(), self.0.message);
+        }
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)?;
+        match (self.0.reached, self.0.kind) {
+            (Reached::Delivered(rows), _) => write!(f, "; the result is incomplete after {rows} rows")?,
+            (Reached::MaybeExecuted, ErrorKind::Connection | ErrorKind::Protocol | ErrorKind::Timeout) => {
+                f.write_str("; the statement's outcome is unknown, and it was not sent again")?;
+            }
+            _ => {}
+        }
+        match self.server_message() {
+            Some(message) if self.0.show_server_message => write!(f, "\nthe server said: {message}"),
+            Some(_) => f.write_str("; show_server_message=true shows the server's whole message"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Error> for ArrowError {
+    fn from(error: Error) -> ArrowError {
+        ArrowError::ExternalError(Box::new(error))
+    }
+}
+
+/// Recovers the error that a [`Reader`](crate::Reader) had to wrap. Any other is a conversion.
+impl From<ArrowError> for Error {
+    fn from(error: ArrowError) -> Error {
+        match error {
+            ArrowError::ExternalError(inner) => match inner.downcast() {
+                Ok(error) => *error,
+                Err(other) => Error::new(ErrorKind::Conversion, other),
+            },
+            other => Error::new(ErrorKind::Conversion, other),
+        }
+    }
+}
+
+/// An [`Error`] on its way out. The layers' errors convert to this, and so stay out of the API.
+pub(crate) struct Failure(pub(crate) Error);
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure(error)
+    }
+}
+
+impl From<hs2_auth::Error> for Failure {
+    fn from(error: hs2_auth::Error) -> Failure {
+        use hs2_auth::{Error::*, Peer};
+        let (kind, hint) = match error {
+            Cancelled => (ErrorKind::Cancelled, ""),
+            Deadline => (ErrorKind::Timeout, " (timeout)"),
+            Silent(_) => (ErrorKind::Timeout, "; check the port, or raise connect_timeout or reply_timeout"),
+            Credentials(_) => (ErrorKind::InvalidInput, ""),
+            Rejected | Mismatch(Peer::OtherMechanism) => (ErrorKind::Authentication, ""),
+            _ => (ErrorKind::Connection, ""),
+        };
+        Failure(Error::new(kind, format!("{error}{hint}")))
+    }
+}
+
+impl From<hive_client::Error> for Failure {
+    fn from(error: hive_client::Error) -> Failure {
+        use hive_client::Error::*;
+        Failure(match error {
+            Transport(error) => return error.into(),
+            Protocol(ProtocolError::TooLarge(_)) => {
+                Error::new(ErrorKind::Protocol, format!("{error}; lower fetch_size or raise max_reply_size"))
+            }
+            Protocol(ProtocolError::TooDeep(_)) => Error::new(ErrorKind::Protocol, format!("{error} (max_nesting)")),
+            Protocol(_) => Error::new(ErrorKind::Protocol, error),
+            Unsupported(_) => Error::new(ErrorKind::Unsupported, error),
+            Disconnected => Error::new(ErrorKind::Connection, error),
+            Server(server) => {
+                let kind = match server.cause() {
+                    Cause::NotFound => ErrorKind::NotFound,
+                    Cause::Forbidden => ErrorKind::Forbidden,
+                    Cause::TimedOut => ErrorKind::Timeout,
+                    Cause::Other => ErrorKind::Query,
+                };
+                let mut error = Error::new(kind, &server);
+                error.0.sql_state = server.sql_state().map(String::from);
+                error.0.query_id = server.query_id().map(String::from);
+                error.0.server_message = Some(server.message().clone()).filter(|text| !text.reveal().is_empty());
+                error
+            }
+        })
+    }
+}
+
+impl From<hive_planner::Error> for Failure {
+    fn from(error: hive_planner::Error) -> Failure {
+        let kind = match error {
+            hive_planner::Error::Request(_) => ErrorKind::InvalidInput,
+            hive_planner::Error::NotFound(_) => ErrorKind::NotFound,
+            hive_planner::Error::Unsupported(_) => ErrorKind::Unsupported,
+            hive_planner::Error::Mismatch(_) => ErrorKind::SchemaMismatch,
+        };
+        Failure(Error::new(kind, error))
+    }
+}
+
+impl From<hive_arrow::Error> for Failure {
+    fn from(error: hive_arrow::Error) -> Failure {
+        use hive_arrow::Problem::*;
+        let kind = match error.problem {
+            NestedBinary | NoArrowType => ErrorKind::Unsupported,
+            WrongColumns => ErrorKind::Protocol,
+            _ => ErrorKind::Conversion,
+        };
+        Failure(Error::new(kind, error))
+    }
+}

@@ -1,0 +1,121 @@
+//! The entry point: configuration, and the catalog.
+
+use std::sync::Arc;
+
+use hive_client::Session;
+use hive_model::{Partition, Table, TableName};
+use hive_planner::Script;
+
+use crate::error::Failure;
+use crate::options::Settings;
+use crate::{Error, Query, Scan, url};
+
+/// A server and the options for talking to it. It holds no connection and is cheap to clone; every
+/// read and catalog call opens a session of its own and closes it.
+#[derive(Clone, Debug)]
+pub struct Hive {
+    pub(crate) settings: Arc<Settings>,
+}
+
+/// Collects a URL and options, in any order. Later values win.
+///
+/// ```
+/// let hive = hive_reader::Hive::builder()
+///     .url("hive://ana@hs2.example.com/sales")
+///     .option("timeout", "5m")
+///     .option("hiveconf.tez.queue.name", "reports")
+///     .build()?;
+/// # Ok::<(), hive_reader::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Builder(Result<Settings, Error>);
+
+impl Builder {
+    /// Takes the server, and any options, from a `jdbc:hive2://` or `hive://` URL.
+    pub fn url(self, url: &str) -> Builder {
+        self.change(|settings| url::apply(url, settings))
+    }
+
+    /// Sets one of the [`OPTIONS`](crate::OPTIONS).
+    pub fn option(self, key: &str, value: impl ToString) -> Builder {
+        self.change(|settings| settings.set(key, &value.to_string()))
+    }
+
+    /// The configured server, or the first mistake that was made.
+    pub fn build(self) -> Result<Hive, Error> {
+        match self.0? {
+            settings if settings.host.is_empty() => Err(Error::invalid("no URL names the server")),
+            settings => Ok(Hive { settings: Arc::new(settings) }),
+        }
+    }
+
+    fn change(self, change: impl FnOnce(&mut Settings) -> Result<(), Error>) -> Builder {
+        Builder(self.0.and_then(|mut settings| change(&mut settings).map(|()| settings)))
+    }
+}
+
+impl Hive {
+    /// Configuration from `jdbc:hive2://host:port/database;key=value` or
+    /// `hive://user@host:port/database?key=value`.
+    pub fn from_url(url: &str) -> Result<Hive, Error> {
+        Hive::builder().url(url).build()
+    }
+
+    /// Configuration from a URL and further options.
+    pub fn builder() -> Builder {
+        Builder(Ok(Settings::default()))
+    }
+
+    /// One statement, to be sent exactly as written.
+    pub fn query(&self, sql: impl Into<String>) -> Query {
+        Query::new(self.clone(), Script::verbatim(sql.into()))
+    }
+
+    /// The contents of a SQL file: UTF-8 or UTF-16, with comments, semicolons, and any SET and USE
+    /// statements before the one that is read.
+    pub fn script(&self, contents: impl AsRef<[u8]>) -> Result<Query, Error> {
+        let script = Script::parse(contents.as_ref()).map_err(Error::invalid)?;
+        Ok(Query::new(self.clone(), script))
+    }
+
+    /// A read of `table` or `database.table`, in any letter case, with or without backticks.
+    pub fn table(&self, name: &str) -> Result<Scan, Error> {
+        Ok(Scan::new(self.clone(), table_name(name)?))
+    }
+
+    /// The names of the databases, sorted.
+    pub fn databases(&self) -> Result<Vec<String>, Error> {
+        self.ask(|session| Ok(session.databases()?))
+    }
+
+    /// The names of a database's tables and views, sorted. `None` is the configured database.
+    pub fn tables(&self, database: Option<&str>) -> Result<Vec<String>, Error> {
+        let database = hive_model::identifier(database.unwrap_or(self.settings.database()));
+        let database = database.map_err(Error::invalid)?;
+        self.ask(|session| Ok(session.tables(&database)?))
+    }
+
+    /// A table's or view's columns.
+    pub fn describe(&self, table: &str) -> Result<Table, Error> {
+        let name = table_name(table)?;
+        self.ask(|session| Ok(session.describe(&name)?))
+    }
+
+    /// A table's partitions. It is an error if the table has no partition keys.
+    pub fn partitions(&self, table: &str) -> Result<Vec<Partition>, Error> {
+        let name = table_name(table)?;
+        self.ask(|session| Ok(session.partitions(&name)?))
+    }
+
+    /// Asks for metadata on this thread, in a session of its own.
+    pub(crate) fn ask<T>(&self, question: impl FnOnce(&mut Session) -> Result<T, Failure>) -> Result<T, Error> {
+        let session = Session::open(&self.settings.client(), &self.settings.interrupt());
+        let answer = session.map_err(Failure::from).and_then(|mut session| question(&mut session));
+        answer.map_err(|Failure(error)| error.under(&self.settings))
+    }
+}
+
+fn table_name(text: &str) -> Result<TableName, Error> {
+    text.parse().map_err(|error| Error::invalid(format!("the table has an {error}")))
+}

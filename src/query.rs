@@ -1,0 +1,44 @@
+//! A read of the caller's own SQL.
+
+use hive_model::Field;
+use hive_planner::Script;
+
+use crate::worker::Work;
+use crate::{Error, Execution, Hive, Reader};
+
+/// A statement that has not been sent. One without a result reads as no columns and no rows.
+#[derive(Debug)]
+#[must_use]
+pub struct Query {
+    hive: Hive,
+    script: Script,
+    schema: Option<String>,
+}
+
+impl Query {
+    pub(crate) fn new(hive: Hive, script: Script) -> Query {
+        Query { hive, script, schema: None }
+    }
+
+    /// Declares the result's columns as in DDL: `id int, tags array<string>`.
+    ///
+    /// The server does not tell what is inside a nested column, so without this it is read as text
+    /// and marked with [`NESTED_TEXT_KEY`](crate::NESTED_TEXT_KEY). The read fails if the result
+    /// has other names or types.
+    pub fn schema(self, columns: impl Into<String>) -> Query {
+        Query { schema: Some(columns.into()), ..self }
+    }
+
+    /// Runs the statement, and returns when its rows can be read.
+    pub fn read(self) -> Result<Reader, Error> {
+        self.start()?.into_reader()
+    }
+
+    /// Starts the statement on a thread of its own, and returns at once.
+    pub fn start(self) -> Result<Execution, Error> {
+        let parse = |text: String| Field::parse_list(&text, self.hive.settings.max_nesting);
+        let declared = self.schema.map(parse).transpose();
+        let declared = declared.map_err(|error| Error::invalid(format!("in the schema, {error}")))?;
+        Execution::start(&self.hive, Work::Query(self.script, declared))
+    }
+}
