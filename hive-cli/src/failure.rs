@@ -1,0 +1,133 @@
+//! What the user is told, and the exit code.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use arrow_schema::ArrowError;
+use hive_reader::{Error, ErrorKind};
+use parquet::errors::ParquetError;
+
+use crate::args::{flag_name, flag_options};
+use crate::terminal;
+
+pub(crate) const EXIT_CODES: &str = "\
+Exit codes:
+    0  success, or the output pipe was closed
+    1  the server rejected the statement, or it failed
+    2  a mistake in the flags, URL, filter, schema or SQL file
+    3  the server is unreachable, or the connection broke
+    4  sign-in failed
+    5  forbidden by privileges or by the server's rules
+    6  no such database, table, column or function
+    7  a value does not fit its type, or the columns are not as expected
+    8  the request cannot be answered exactly, or is not supported
+    9  a malformed or oversized reply
+   10  a timeout
+   11  the output could not be written
+   70  an internal error
+  130  interrupted (143 for SIGTERM)";
+
+pub(crate) enum Failure {
+    Read(Error),
+    Output(io::Error),
+    Other(u8, String),
+}
+
+impl Failure {
+    pub(crate) fn usage(message: impl Into<String>) -> Failure {
+        Failure::Other(2, message.into())
+    }
+
+    pub(crate) fn unsupported(message: String) -> Failure {
+        Failure::Other(exit_code(ErrorKind::Unsupported), message)
+    }
+
+    pub(crate) fn signalled(signal: u8) -> Failure {
+        Failure::Other(128 + signal, "interrupted".into())
+    }
+
+    pub(crate) fn report(self) -> ExitCode {
+        let (code, message) = match self {
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::Output(error) => (11, format!("cannot write the output: {error}")),
+            Failure::Read(error) => (exit_code(error.kind()), describe(&error)),
+            Failure::Other(code, message) => (code, message),
+        };
+        // There is nowhere left to report a failure to report.
+        let _ = writeln!(io::stderr(), "hive-reader: {}", terminal::escape_lines(&message));
+        ExitCode::from(code)
+    }
+}
+
+fn exit_code(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::Query => 1,
+        ErrorKind::InvalidInput => 2,
+        ErrorKind::Connection => 3,
+        ErrorKind::Authentication => 4,
+        ErrorKind::Forbidden => 5,
+        ErrorKind::NotFound => 6,
+        ErrorKind::Conversion | ErrorKind::SchemaMismatch => 7,
+        ErrorKind::Unsupported => 8,
+        ErrorKind::Protocol => 9,
+        ErrorKind::Timeout => 10,
+        ErrorKind::Cancelled => 130,
+        _ => 70,
+    }
+}
+
+/// The library's message with its options spelled as flags. A person at a terminal also gets the
+/// server's, so that they need not run a long query again to learn why it failed.
+fn describe(error: &Error) -> String {
+    let text = error.to_string();
+    let (own, asked) = match text.split_once("\nthe server said: ") {
+        Some((own, _)) => (own, true),
+        None => (text.as_str(), false),
+    };
+    let said = error.server_message().filter(|_| asked || io::stderr().is_terminal());
+    let mut message = match own.rsplit_once("; show_server_message") {
+        Some((start, _)) if said.is_some() => start.to_string(),
+        _ => own.to_string(),
+    };
+    for option in flag_options().filter(|option| option.name().contains('_') || option.name() == "auth") {
+        let (key, flag) = (option.name(), flag_name(option));
+        message = message.replace(&format!(" {key}=true"), &format!(" --{flag}"));
+        message = message.replace(&format!(" {key}="), &format!(" --{flag} "));
+        if key != "auth" {
+            message = message.replace(&format!(" {key}"), &format!(" --{flag}"));
+        }
+    }
+    said.iter().fold(message, |message, said| format!("{message}\nthe server said: {said}"))
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Read(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+impl From<ArrowError> for Failure {
+    fn from(error: ArrowError) -> Failure {
+        match error {
+            ArrowError::IoError(_, error) => error.into(),
+            // Arrow's message would quote the value.
+            ArrowError::CastError(_) => Failure::unsupported("a date is too far off to print; use --format arrow".into()),
+            other => io::Error::other(other).into(),
+        }
+    }
+}
+
+impl From<ParquetError> for Failure {
+    fn from(error: ParquetError) -> Failure {
+        match error {
+            ParquetError::External(inner) => inner.downcast().map_or_else(io::Error::other, |error| *error).into(),
+            other => io::Error::other(other).into(),
+        }
+    }
+}

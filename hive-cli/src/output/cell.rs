@@ -1,0 +1,184 @@
+//! Values as text, and as JSON. Arrow's own writers would refuse nested CSV, unions and maps whose
+//! keys are not strings, and would write NaN as null.
+
+use std::fmt::Write;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{IntervalMonthDayNanoType, IntervalYearMonthType};
+use arrow_array::{Array, ArrayRef, RecordBatch, StringArray, UnionArray};
+use arrow_cast::display::{ArrayFormatter, FormatOptions};
+use arrow_schema::{ArrowError, DataType, Fields, IntervalUnit};
+
+use crate::terminal;
+
+const PLAIN: FormatOptions = FormatOptions::new().with_display_error(false);
+/// Arrow cannot look up the zone name "UTC" without a database, so the suffix is written here.
+const ISO_TIMESTAMP: FormatOptions = PLAIN.with_timestamp_format(Some("%Y-%m-%dT%H:%M:%S%.fZ"));
+
+/// One array, ready to be printed row by row.
+pub(super) struct Cells<'a> {
+    array: &'a dyn Array,
+    shape: Shape<'a>,
+}
+
+enum Shape<'a> {
+    Null,
+    Text(&'a StringArray),
+    /// Booleans and numbers, which JSON writes bare.
+    Number(ArrayFormatter<'a>),
+    Quoted(ArrayFormatter<'a>),
+    /// A timestamp in UTC, with its zone taken off.
+    Instant(ArrayRef),
+    Interval(IntervalUnit),
+    List(&'a [i32], Box<Cells<'a>>),
+    Map(&'a [i32], Box<[Cells<'a>; 2]>),
+    Struct(&'a Fields, Vec<Cells<'a>>),
+    Union(&'a UnionArray, Vec<Cells<'a>>),
+}
+
+impl<'a> Cells<'a> {
+    pub(super) fn of_batch(batch: &'a RecordBatch) -> Result<Vec<Cells<'a>>, ArrowError> {
+        batch.columns().iter().map(|array| Cells::new(array)).collect()
+    }
+
+    pub(super) fn new(array: &'a dyn Array) -> Result<Cells<'a>, ArrowError> {
+        let shape = match array.data_type() {
+            DataType::Null => Shape::Null,
+            DataType::Utf8 => Shape::Text(array.as_string()),
+            DataType::Timestamp(unit, Some(_)) => {
+                let data = array.to_data().into_builder().data_type(DataType::Timestamp(*unit, None));
+                Shape::Instant(arrow_array::make_array(data.build()?))
+            }
+            DataType::Interval(unit) => Shape::Interval(*unit),
+            DataType::List(_) => {
+                let list = array.as_list::<i32>();
+                Shape::List(list.value_offsets(), Box::new(Cells::new(list.values())?))
+            }
+            DataType::Map(..) => {
+                let map = array.as_map();
+                Shape::Map(map.value_offsets(), Box::new([Cells::new(map.keys())?, Cells::new(map.values())?]))
+            }
+            DataType::Struct(fields) => {
+                let members = array.as_struct().columns().iter().map(|member| Cells::new(member));
+                Shape::Struct(fields, members.collect::<Result<_, _>>()?)
+            }
+            DataType::Union(fields, _) => {
+                let members = fields.iter().map(|(tag, _)| Cells::new(array.as_union().child(tag)));
+                Shape::Union(array.as_union(), members.collect::<Result<_, _>>()?)
+            }
+            kind if kind.is_numeric() || *kind == DataType::Boolean => Shape::Number(ArrayFormatter::try_new(array, &PLAIN)?),
+            _ => Shape::Quoted(ArrayFormatter::try_new(array, &PLAIN)?),
+        };
+        Ok(Cells { array, shape })
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.shape, Shape::Text(_))
+    }
+
+    pub(super) fn is_null(&self, row: usize) -> bool {
+        match &self.shape {
+            Shape::Null => true,
+            Shape::Union(union, members) => members[union.type_id(row) as usize].is_null(union.value_offset(row)),
+            _ => self.array.is_null(row),
+        }
+    }
+
+    /// Appends a value that is not NULL. Nested ones are JSON.
+    pub(super) fn text(&self, row: usize, out: &mut String) -> Result<(), ArrowError> {
+        match &self.shape {
+            Shape::Text(strings) => out.push_str(strings.value(row)),
+            Shape::Number(formatter) | Shape::Quoted(formatter) => {
+                formatter.value(row).write(out)?;
+                if self.array.data_type().is_floating() && out.ends_with("inf") {
+                    out.replace_range(out.len() - 3.., "Infinity");
+                }
+            }
+            Shape::Instant(utc) => ArrayFormatter::try_new(utc, &ISO_TIMESTAMP)?.value(row).write(out)?,
+            Shape::Interval(unit) => interval(self.array, *unit, row, out),
+            _ => self.json(row, out)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn json(&self, row: usize, out: &mut String) -> Result<(), ArrowError> {
+        let run = |offsets: &[i32]| offsets[row] as usize..offsets[row + 1] as usize;
+        match &self.shape {
+            _ if self.is_null(row) => out.push_str("null"),
+            Shape::Text(strings) => json_string(strings.value(row), out),
+            Shape::List(offsets, items) => enclose("[]", run(offsets), out, |at, out| items.json(at, out))?,
+            Shape::Map(offsets, entry) => enclose("{}", run(offsets), out, |at, out| {
+                let mut key = String::new();
+                entry[0].text(at, &mut key)?;
+                entry[1].json_member(&key, at, out)
+            })?,
+            Shape::Struct(fields, members) => {
+                enclose("{}", 0..members.len(), out, |at, out| members[at].json_member(fields[at].name(), row, out))?;
+            }
+            Shape::Union(union, members) => {
+                let (tag, at) = (union.type_id(row), union.value_offset(row));
+                enclose("{}", 0..1, out, |_, out| members[tag as usize].json_member(&tag.to_string(), at, out))?;
+            }
+            shape => {
+                let start = out.len();
+                self.text(row, out)?;
+                // JSON has no NaN or Infinity, so those become strings too.
+                if !matches!(shape, Shape::Number(_)) || out.ends_with(['N', 'y']) {
+                    out.insert(start, '"');
+                    out.push('"');
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn json_member(&self, name: &str, row: usize, out: &mut String) -> Result<(), ArrowError> {
+        json_string(name, out);
+        out.push(':');
+        self.json(row, out)
+    }
+}
+
+fn enclose(
+    brackets: &str,
+    members: std::ops::Range<usize>,
+    out: &mut String,
+    write: impl Fn(usize, &mut String) -> Result<(), ArrowError>,
+) -> Result<(), ArrowError> {
+    out.push_str(&brackets[..1]);
+    for at in members.clone() {
+        if at > members.start {
+            out.push(',');
+        }
+        write(at, out)?;
+    }
+    out.push_str(&brackets[1..]);
+    Ok(())
+}
+
+fn json_string(text: &str, out: &mut String) {
+    out.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            '\n' | '\r' | '\t' => out.extend(c.escape_default()),
+            c if terminal::is_unsafe(c) => drop(write!(out, "\\u{:04x}", u32::from(c))),
+            c => out.push(c),
+        }
+    }
+    out.push('"');
+}
+
+/// As Hive prints it: `-1-2`, or `-1 02:03:04.500000000`.
+fn interval(array: &dyn Array, unit: IntervalUnit, row: usize, out: &mut String) {
+    let sign = |negative| if negative { "-" } else { "" };
+    let _ = if unit == IntervalUnit::YearMonth {
+        let months = array.as_primitive::<IntervalYearMonthType>().value(row);
+        write!(out, "{}{}-{}", sign(months < 0), months.unsigned_abs() / 12, months.unsigned_abs() % 12)
+    } else {
+        let value = array.as_primitive::<IntervalMonthDayNanoType>().value(row);
+        let (sign, days) = (sign(value.days < 0 || value.nanoseconds < 0), value.days.unsigned_abs());
+        let (seconds, nanos) = (value.nanoseconds.abs() / 1_000_000_000, value.nanoseconds.abs() % 1_000_000_000);
+        write!(out, "{sign}{days} {:02}:{:02}:{:02}.{nanos:09}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    };
+}

@@ -1,0 +1,59 @@
+//! Standard output, or a file that appears only when it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+pub(super) type Writer = BufWriter<Box<dyn Write + Send>>;
+
+pub(super) struct Destination {
+    pub(super) writer: Writer,
+    pub(super) is_terminal: bool,
+    /// The file being written, which is removed if this is dropped, and its final name.
+    pending: Option<(NamedTempFile, PathBuf)>,
+}
+
+impl Destination {
+    pub(super) fn open(path: Option<&Path>) -> io::Result<Destination> {
+        let Some(path) = path else {
+            return Ok(Destination::new(io::stdout(), None));
+        };
+        Destination::file(path).map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {}", path.display(), io::Error::from(error.kind())))
+        })
+    }
+
+    pub(super) fn commit(mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        if let Some((temporary, path)) = self.pending {
+            temporary.as_file().sync_all()?;
+            temporary.persist(path)?;
+        }
+        Ok(())
+    }
+
+    fn new(sink: impl Write + IsTerminal + Send + 'static, pending: Option<(NamedTempFile, PathBuf)>) -> Destination {
+        let is_terminal = sink.is_terminal();
+        Destination { writer: BufWriter::with_capacity(64 << 10, Box::new(sink)), is_terminal, pending }
+    }
+
+    fn file(path: &Path) -> io::Result<Destination> {
+        let existing = fs::metadata(path).ok();
+        // A pipe or a device must be written to, not replaced. So must /dev/stdout, even when it
+        // stands for a file.
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+        if is_descriptor || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return Ok(Destination::new(File::options().append(true).open(path)?, None));
+        }
+        // A link keeps pointing at its file.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let create = |name: &Path| File::create_new(name);
+        let temporary = tempfile::Builder::new().prefix(".hive-reader-").make_in(path.parent().unwrap_or(&path), create)?;
+        if let Some(existing) = existing {
+            temporary.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Destination::new(temporary.as_file().try_clone()?, Some((temporary, path))))
+    }
+}

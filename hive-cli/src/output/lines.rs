@@ -1,0 +1,103 @@
+//! CSV, TSV and JSON Lines.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use arrow_array::StructArray;
+use arrow_schema::Schema;
+
+use super::Batches;
+use super::cell::Cells;
+use super::destination::Writer;
+use crate::failure::Failure;
+use crate::terminal;
+
+/// What a spreadsheet takes for the start of a formula, the full-width forms included.
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+/// CSV quotes as RFC 4180 does, and tells NULL (nothing) from the empty string (`""`). TSV has
+/// backslash escapes, and `\N` for NULL.
+pub(super) struct Delimited {
+    pub(super) separator: char,
+    pub(super) escape_formulas: bool,
+    pub(super) escape_controls: bool,
+}
+
+impl Delimited {
+    pub(super) fn write(&self, out: &mut Writer, schema: &Schema, batches: Batches) -> Result<(), Failure> {
+        let (mut line, mut cell) = (String::new(), String::new());
+        for field in schema.fields() {
+            self.field(&self.defuse(field.name()), &mut line);
+        }
+        end_line(&mut line, out)?;
+        for batch in batches {
+            let batch = batch?;
+            let columns = Cells::of_batch(&batch)?;
+            for row in 0..batch.num_rows() {
+                for column in &columns {
+                    if column.is_null(row) {
+                        line += if self.separator == ',' { "," } else { "\\N\t" };
+                        continue;
+                    }
+                    cell.clear();
+                    column.text(row, &mut cell)?;
+                    self.field(&if column.is_text() { self.defuse(&cell) } else { Cow::from(&cell) }, &mut line);
+                }
+                // CSV readers skip a blank line, so a lone NULL must not be one.
+                if line == "," {
+                    line.insert_str(0, "\"\"");
+                }
+                end_line(&mut line, out)?;
+            }
+            out.flush()?;
+        }
+        Ok(())
+    }
+
+    fn defuse<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let runs = || text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(FORMULA_STARTS);
+        if self.escape_formulas && runs() { format!("'{text}").into() } else { text.into() }
+    }
+
+    /// Appends a field and a separator.
+    fn field(&self, text: &str, line: &mut String) {
+        let has = |special: &[u8]| text.bytes().any(|byte| special.contains(&byte));
+        let written: Cow<str> = match self.separator {
+            // Where the decimal mark is a comma, spreadsheets split at semicolons.
+            ',' if text.is_empty() || has(b",\"\n\r") || (self.escape_formulas && has(b";\t")) => {
+                format!("\"{}\"", text.replace('"', "\"\"")).into()
+            }
+            '\t' if has(b"\\\t\n\r") => {
+                text.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into()
+            }
+            _ => text.into(),
+        };
+        line.push_str(&if self.escape_controls { terminal::escape(&written) } else { Cow::from(&*written) });
+        line.push(self.separator);
+    }
+}
+
+/// Writes the line with a line feed in place of its last separator.
+fn end_line(line: &mut String, out: &mut Writer) -> Result<(), Failure> {
+    line.pop();
+    line.push('\n');
+    out.write_all(line.as_bytes())?;
+    line.clear();
+    Ok(())
+}
+
+pub(super) fn json(out: &mut Writer, batches: Batches) -> Result<(), Failure> {
+    let mut line = String::new();
+    for batch in batches {
+        let batch = batch?;
+        let (count, rows) = (batch.num_rows(), StructArray::from(batch));
+        let rows = Cells::new(&rows)?;
+        for row in 0..count {
+            line.clear();
+            rows.json(row, &mut line)?;
+            writeln!(out, "{line}")?;
+        }
+        out.flush()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! An aligned table for people. No value is cut short.
+
+use std::io::Write;
+
+use arrow_schema::Schema;
+use unicode_width::UnicodeWidthStr;
+
+use super::Batches;
+use super::cell::Cells;
+use super::destination::Writer;
+use crate::failure::Failure;
+use crate::terminal;
+
+/// Rows are held until there are this many, or this much text, to measure the columns by. If later
+/// rows are wider, the heading is repeated.
+const PAGE_ROWS: usize = 1000;
+const PAGE_BYTES: usize = 1 << 20;
+/// One long value does not make every row that wide.
+const WIDEST_PADDING: usize = 120;
+
+struct Table<'a> {
+    out: &'a mut Writer,
+    heading: Vec<String>,
+    right_aligned: Vec<bool>,
+    widths: Vec<usize>,
+}
+
+pub(super) fn write(out: &mut Writer, schema: &Schema, batches: Batches) -> Result<(), Failure> {
+    let mut table = Table {
+        out,
+        heading: schema.fields().iter().map(|field| terminal::escape(field.name()).into()).collect(),
+        right_aligned: schema.fields().iter().map(|field| field.data_type().is_numeric()).collect(),
+        widths: Vec::new(),
+    };
+    let (mut page, mut bytes) = (Vec::new(), 0);
+    for batch in batches {
+        let batch = batch?;
+        let columns = Cells::of_batch(&batch)?;
+        for row in 0..batch.num_rows() {
+            let cells = columns.iter().map(|column| shown(column, row)).collect::<Result<Vec<_>, _>>()?;
+            bytes += cells.iter().map(String::len).sum::<usize>();
+            page.push(cells);
+        }
+        if page.len() >= PAGE_ROWS || bytes >= PAGE_BYTES {
+            table.page(&std::mem::take(&mut page))?;
+            bytes = 0;
+        }
+    }
+    table.page(&page)
+}
+
+fn shown(column: &Cells, row: usize) -> Result<String, Failure> {
+    if column.is_null(row) {
+        return Ok("NULL".into());
+    }
+    let mut text = String::new();
+    column.text(row, &mut text)?;
+    Ok(terminal::escape(&text).into())
+}
+
+impl Table<'_> {
+    fn page(&mut self, rows: &[Vec<String>]) -> Result<(), Failure> {
+        let widest = |at: usize| {
+            let widths = rows.iter().chain([&self.heading]).map(|row| row[at].width().min(WIDEST_PADDING));
+            widths.chain(self.widths.get(at).copied()).max().unwrap_or(0)
+        };
+        let widths: Vec<_> = (0..self.heading.len()).map(widest).collect();
+        if widths != self.widths {
+            let rule: Vec<_> = widths.iter().map(|width| "-".repeat(*width)).collect();
+            self.widths = widths;
+            self.row(&self.heading.clone())?;
+            self.row(&rule)?;
+        }
+        rows.iter().try_for_each(|row| self.row(row))?;
+        Ok(self.out.flush()?)
+    }
+
+    fn row(&mut self, cells: &[String]) -> Result<(), Failure> {
+        for (at, cell) in cells.iter().enumerate() {
+            let padding = self.widths[at].saturating_sub(cell.width());
+            let (before, after) = if self.right_aligned[at] { (padding, 0) } else { (0, padding) };
+            let after = if at + 1 == cells.len() { 0 } else { after + 2 };
+            write!(self.out, "{:before$}{cell}{:after$}", "", "")?;
+        }
+        Ok(writeln!(self.out)?)
+    }
+}
