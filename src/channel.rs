@@ -47,7 +47,8 @@ pub(crate) type Step<T> = fn(&Channel, &mut State) -> Poll<Result<T, Error>>;
 
 impl Channel {
     pub(crate) fn open(interrupt: Interrupt) -> (Sender, Arc<Channel>) {
-        let channel = Arc::new(Channel { state: Mutex::default(), changed: Condvar::new(), interrupt });
+        let channel =
+            Arc::new(Channel { state: Mutex::default(), changed: Condvar::new(), interrupt });
         (Sender(channel.clone()), channel)
     }
 
@@ -125,12 +126,18 @@ impl Channel {
         let give_up = Instant::now() + patience;
         let mut state = self.lock();
         // While connecting no statement has been sent, and a dial cannot be interrupted.
-        while !matches!(state.progress.phase, Phase::Connecting | Phase::Closed) && Instant::now() < give_up {
+        while !matches!(state.progress.phase, Phase::Connecting | Phase::Closed)
+            && Instant::now() < give_up
+        {
             state = self.wait(state, Some(give_up));
         }
     }
 
-    fn wait<'a>(&self, state: MutexGuard<'a, State>, until: Option<Instant>) -> MutexGuard<'a, State> {
+    fn wait<'a>(
+        &self,
+        state: MutexGuard<'a, State>,
+        until: Option<Instant>,
+    ) -> MutexGuard<'a, State> {
         match until {
             None => self.changed.wait(state).unwrap_or_else(PoisonError::into_inner),
             Some(until) => {
@@ -205,7 +212,9 @@ impl Sender {
 impl Drop for Sender {
     fn drop(&mut self) {
         self.0.change(|state| {
-            state.outcome.get_or_insert_with(|| Err(Error::new(ErrorKind::Internal, "the read's thread ended early")));
+            state.outcome.get_or_insert_with(|| {
+                Err(Error::new(ErrorKind::Internal, "the read's thread ended early"))
+            });
             state.progress.phase = Phase::Closed;
         });
     }

@@ -117,7 +117,10 @@ impl Error {
     /// Adds what only the configuration knows.
     pub(crate) fn under(mut self, settings: &crate::options::Settings) -> Error {
         self.0.show_server_message = settings.show_server_message;
-        if matches!(self.0.kind, ErrorKind::Connection | ErrorKind::Authentication | ErrorKind::Protocol) {
+        if matches!(
+            self.0.kind,
+            ErrorKind::Connection | ErrorKind::Authentication | ErrorKind::Protocol
+        ) {
             self.0.message = format!("{}: {}", settings.endpoint(), self.0.message);
         }
         self
@@ -128,14 +131,21 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)?;
         match (self.0.reached, self.0.kind) {
-            (Reached::Delivered(rows), _) => write!(f, "; the result is incomplete after {rows} rows")?,
-            (Reached::MaybeExecuted, ErrorKind::Connection | ErrorKind::Protocol | ErrorKind::Timeout) => {
+            (Reached::Delivered(rows), _) => {
+                write!(f, "; the result is incomplete after {rows} rows")?
+            }
+            (
+                Reached::MaybeExecuted,
+                ErrorKind::Connection | ErrorKind::Protocol | ErrorKind::Timeout,
+            ) => {
                 f.write_str("; the statement's outcome is unknown, and it was not sent again")?;
             }
             _ => {}
         }
         match self.server_message() {
-            Some(message) if self.0.show_server_message => write!(f, "\nthe server said: {message}"),
+            Some(message) if self.0.show_server_message => {
+                write!(f, "\nthe server said: {message}")
+            }
             Some(_) => f.write_str("; show_server_message=true shows the server's whole message"),
             None => Ok(()),
         }
@@ -178,7 +188,9 @@ impl From<hs2_auth::Error> for Failure {
         let (kind, hint) = match error {
             Cancelled => (ErrorKind::Cancelled, ""),
             Deadline => (ErrorKind::Timeout, " (timeout)"),
-            Silent(_) => (ErrorKind::Timeout, "; check the port, or raise connect_timeout or reply_timeout"),
+            Silent(_) => {
+                (ErrorKind::Timeout, "; check the port, or raise connect_timeout or reply_timeout")
+            }
             Credentials(_) => (ErrorKind::InvalidInput, ""),
             Rejected | Mismatch(Peer::OtherMechanism) => (ErrorKind::Authentication, ""),
             _ => (ErrorKind::Connection, ""),
@@ -192,10 +204,13 @@ impl From<hive_client::Error> for Failure {
         use hive_client::Error::*;
         Failure(match error {
             Transport(error) => return error.into(),
-            Protocol(ProtocolError::TooLarge(_)) => {
-                Error::new(ErrorKind::Protocol, format!("{error}; lower fetch_size or raise max_reply_size"))
+            Protocol(ProtocolError::TooLarge(_)) => Error::new(
+                ErrorKind::Protocol,
+                format!("{error}; lower fetch_size or raise max_reply_size"),
+            ),
+            Protocol(ProtocolError::TooDeep(_)) => {
+                Error::new(ErrorKind::Protocol, format!("{error} (max_nesting)"))
             }
-            Protocol(ProtocolError::TooDeep(_)) => Error::new(ErrorKind::Protocol, format!("{error} (max_nesting)")),
             Protocol(_) => Error::new(ErrorKind::Protocol, error),
             Unsupported(_) => Error::new(ErrorKind::Unsupported, error),
             Disconnected => Error::new(ErrorKind::Connection, error),
@@ -209,7 +224,8 @@ impl From<hive_client::Error> for Failure {
                 let mut error = Error::new(kind, &server);
                 error.0.sql_state = server.sql_state().map(String::from);
                 error.0.query_id = server.query_id().map(String::from);
-                error.0.server_message = Some(server.message().clone()).filter(|text| !text.reveal().is_empty());
+                error.0.server_message =
+                    Some(server.message().clone()).filter(|text| !text.reveal().is_empty());
                 error
             }
         })

@@ -71,7 +71,9 @@ impl Execution {
             .name("hive-reader".into())
             .stack_size(STACK_BYTES)
             .spawn(move || worker::run(work, &settings, sender))
-            .map_err(|error| Error::new(ErrorKind::Internal, format!("cannot start a thread: {error}")))?;
+            .map_err(|error| {
+                Error::new(ErrorKind::Internal, format!("cannot start a thread: {error}"))
+            })?;
         Ok(Execution { channel, wait_on_drop: true })
     }
 

@@ -14,7 +14,11 @@ pub(crate) struct FetchSize {
 
 impl FetchSize {
     pub(crate) fn new(most_rows: u32, max_reply_bytes: usize) -> FetchSize {
-        FetchSize { rows: FIRST_ROWS.min(most_rows), most_rows, target_bytes: TARGET_BYTES.min(max_reply_bytes / 4) }
+        FetchSize {
+            rows: FIRST_ROWS.min(most_rows),
+            most_rows,
+            target_bytes: TARGET_BYTES.min(max_reply_bytes / 4),
+        }
     }
 
     pub(crate) fn rows(&self) -> u32 {

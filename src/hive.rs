@@ -109,7 +109,10 @@ impl Hive {
     }
 
     /// Asks for metadata on this thread, in a session of its own.
-    pub(crate) fn ask<T>(&self, question: impl FnOnce(&mut Session) -> Result<T, Failure>) -> Result<T, Error> {
+    pub(crate) fn ask<T>(
+        &self,
+        question: impl FnOnce(&mut Session) -> Result<T, Failure>,
+    ) -> Result<T, Error> {
         let session = Session::open(&self.settings.client(), &self.settings.interrupt());
         let answer = session.map_err(Failure::from).and_then(|mut session| question(&mut session));
         answer.map_err(|Failure(error)| error.under(&self.settings))

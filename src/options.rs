@@ -152,7 +152,9 @@ impl Settings {
             let near = hive_planner::nearest(key, OPTIONS.iter().map(OptionInfo::name));
             Error::invalid(match near {
                 Some(near) => format!("unknown option `{key}`; did you mean `{near}`?"),
-                None if key.contains('.') => format!("unknown option `{key}`; did you mean `hiveconf.{key}`?"),
+                None if key.contains('.') => {
+                    format!("unknown option `{key}`; did you mean `hiveconf.{key}`?")
+                }
                 None => format!("unknown option `{key}`"),
             })
         })?;
@@ -162,7 +164,10 @@ impl Settings {
                 "SIZE" => ", such as 512MiB",
                 _ => "",
             };
-            Error::invalid(format!("invalid value for `{}`: expected {}{example}. {}", option.name, option.value, option.help))
+            Error::invalid(format!(
+                "invalid value for `{}`: expected {}{example}. {}",
+                option.name, option.value, option.help
+            ))
         })
     }
 
@@ -185,7 +190,8 @@ impl Settings {
     pub(crate) fn client(&self) -> Config {
         let user = self.user.clone().unwrap_or("anonymous".into());
         let plain = Auth::Plain { user: user.clone(), password: self.password.clone() };
-        let mut config = Config::new(self.endpoint(), if self.no_sasl { Auth::NoSasl } else { plain });
+        let mut config =
+            Config::new(self.endpoint(), if self.no_sasl { Auth::NoSasl } else { plain });
         config.user = Some(user);
         config.database = self.database.clone();
         config.settings = self.hiveconf.clone();
@@ -226,7 +232,8 @@ fn duration(text: &str) -> Option<Option<Duration>> {
     if text.eq_ignore_ascii_case("none") {
         return Some(None);
     }
-    let seconds = quantity(text, &[("", 1.0), ("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)])?;
+    let seconds =
+        quantity(text, &[("", 1.0), ("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)])?;
     let duration = Duration::try_from_secs_f64(seconds).ok()?;
     Some(Some(duration.min(FOREVER)).filter(|_| seconds > 0.0))
 }

@@ -38,7 +38,8 @@ impl Query {
     pub fn start(self) -> Result<Execution, Error> {
         let parse = |text: String| Field::parse_list(&text, self.hive.settings.max_nesting);
         let declared = self.schema.map(parse).transpose();
-        let declared = declared.map_err(|error| Error::invalid(format!("in the schema, {error}")))?;
+        let declared =
+            declared.map_err(|error| Error::invalid(format!("in the schema, {error}")))?;
         Execution::start(&self.hive, Work::Query(self.script, declared))
     }
 }

@@ -1,6 +1,6 @@
 //! Session settings that keep Hive from losing rows, and that let rows flow at once.
 
-use hive_client::Session;
+use hive_client::{HIVE_TABLE_TYPES, Session};
 use hive_model::{Server, TableName};
 use hs2_auth::Interrupt;
 
@@ -20,7 +20,11 @@ pub(crate) const QUALIFIED_NAMES: &str = "hive.resultset.use.unique.column.names
 const FETCH_CACHING: &str = "hive.fetch.task.caching";
 
 /// Opens a session for a read of `sole_table`, or of who knows what.
-pub(crate) fn open(settings: &Settings, interrupt: &Interrupt, sole_table: Option<&TableName>) -> Result<Session, Failure> {
+pub(crate) fn open(
+    settings: &Settings,
+    interrupt: &Interrupt,
+    sole_table: Option<&TableName>,
+) -> Result<Session, Failure> {
     let mut config = settings.client();
     config.preferences.extend(ROW_KEEPING);
     config.preferences.insert(QUALIFIED_NAMES, "false");
@@ -29,10 +33,9 @@ pub(crate) fn open(settings: &Settings, interrupt: &Interrupt, sole_table: Optio
     // caching is turned off when the session opens, and the session is given up if that is unsafe.
     if let Some(name) = sole_table.filter(|_| !settings.hiveconf.contains_key(FETCH_CACHING)) {
         let mut streaming = config.clone();
-        streaming.preferences.insert(FETCH_CACHING, "false");
+        streaming.preferences.extend([(FETCH_CACHING, "false"), HIVE_TABLE_TYPES]);
         let mut session = Session::open(&streaming, interrupt)?;
-        let database = name.database().unwrap_or(settings.database());
-        if session.refused().contains(&FETCH_CACHING) || session.is_external(database, name.table())? {
+        if session.refused().contains(&FETCH_CACHING) || session.is_external(name)? {
             return Ok(session);
         }
         log::debug!("`{name}` may be transactional, so fetch caching stays as the server has it");
@@ -41,17 +44,28 @@ pub(crate) fn open(settings: &Settings, interrupt: &Interrupt, sole_table: Optio
 }
 
 /// Fails if the server's rules or the user's own settings leave the session able to lose rows.
-pub(crate) fn audit(session: &mut Session, user_sets: impl Fn(&str) -> bool) -> Result<(), Failure> {
+pub(crate) fn audit(
+    session: &mut Session,
+    user_sets: impl Fn(&str) -> bool,
+) -> Result<(), Failure> {
     for (key, safe) in ROW_KEEPING {
-        if !(session.refused().contains(&key) || user_sets(key)) || session.server()? == Server::Other {
+        if !(session.refused().contains(&key) || user_sets(key))
+            || session.server()? == Server::Other
+        {
             continue;
         }
         let mut is = |key, value: &str| -> Result<bool, Failure> {
-            Ok(session.setting(key)?.is_some_and(|found| found.reveal().trim().eq_ignore_ascii_case(value)))
+            Ok(session
+                .setting(key)?
+                .is_some_and(|found| found.reveal().trim().eq_ignore_ascii_case(value)))
         };
         if !is(key, safe)? && !is("hive.execution.engine", "mr")? {
             let problem = format!("a Tez job can silently return no rows unless {key}={safe}");
-            let remedy = if user_sets(key) { "leave it unset" } else { "the server does not allow setting it" };
+            let remedy = if user_sets(key) {
+                "leave it unset"
+            } else {
+                "the server does not allow setting it"
+            };
             return Err(Error::new(ErrorKind::Unsupported, format!("{problem}; {remedy}")).into());
         }
     }
@@ -64,7 +78,9 @@ pub(crate) fn avoid_job(session: &mut Session) -> Result<(), Failure> {
     // A cached result is an earlier job's, which this operation's status would not reveal.
     for setting in ["hive.fetch.task.conversion=more", "hive.query.results.cache.enabled=false"] {
         match session.run(&format!("SET {setting}")) {
-            Err(hive_client::Error::Server(error)) => log::debug!("going on without {setting}: {error}"),
+            Err(hive_client::Error::Server(error)) => {
+                log::debug!("going on without {setting}: {error}")
+            }
             other => other?,
         }
     }

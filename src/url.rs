@@ -65,17 +65,26 @@ fn locate(location: &str, settings: &mut Settings) -> Result<(), Error> {
     if authority.contains(',') {
         return Err(unsupported("several hosts"));
     }
-    let (host, port, extra) = match authority.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-        Some((address, port)) => (address, port.strip_prefix(':').unwrap_or(port), ":"),
-        None => (cut(authority, ':').0, cut(authority, ':').1, ""),
-    };
-    if host.is_empty() || !host.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c) || extra.contains(c)) {
+    let (host, port, extra) =
+        match authority.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            Some((address, port)) => (address, port.strip_prefix(':').unwrap_or(port), ":"),
+            None => (cut(authority, ':').0, cut(authority, ':').1, ""),
+        };
+    if host.is_empty()
+        || !host
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c) || extra.contains(c))
+    {
         return Err(invalid("the host is missing or malformed"));
     }
     settings.host = host.into();
     settings.port = match port {
         "" => Settings::default().port,
-        digits => digits.parse().ok().filter(|port| *port != 0).ok_or(invalid("the port is not from 1 to 65535"))?,
+        digits => digits
+            .parse()
+            .ok()
+            .filter(|port| *port != 0)
+            .ok_or(invalid("the port is not from 1 to 65535"))?,
     };
     match database.trim_end_matches('/') {
         "" => Ok(()),
@@ -92,7 +101,9 @@ fn parameters_into(list: &str, separator: char, settings: &mut Settings) -> Resu
         } else if key == "socketTimeout" {
             settings.set("reply_timeout", &format!("{value}ms"))?;
         } else if after_password && !is_near && !key.starts_with("hive") {
-            return Err(invalid("an unknown option follows the password; percent-encode any `;` or `&` in it"));
+            return Err(invalid(
+                "an unknown option follows the password; percent-encode any `;` or `&` in it",
+            ));
         } else {
             settings.set(&key, &value)?;
         }
@@ -131,7 +142,10 @@ fn invalid(problem: &str) -> Error {
 }
 
 fn unsupported(what: &str) -> Error {
-    Error::new(ErrorKind::Unsupported, format!("the URL asks for {what}, which this version does not support"))
+    Error::new(
+        ErrorKind::Unsupported,
+        format!("the URL asks for {what}, which this version does not support"),
+    )
 }
 
 #[cfg(test)]
@@ -151,16 +165,30 @@ mod tests {
         assert_eq!(format!("{jdbc:?}"), format!("{native:?}"));
         for config in [jdbc.client(), native.client()] {
             assert_eq!(config.endpoint.to_string(), "[::1]:9");
-            assert_eq!((config.user.as_deref(), config.database.as_deref()), (Some("a@b"), Some("sales")));
-            assert_eq!((&**config.settings["k"].reveal(), &**config.variables["v"].reveal()), ("a=b", ";"));
+            assert_eq!(
+                (config.user.as_deref(), config.database.as_deref()),
+                (Some("a@b"), Some("sales"))
+            );
+            assert_eq!(
+                (&**config.settings["k"].reveal(), &**config.variables["v"].reveal()),
+                ("a=b", ";")
+            );
         }
         assert_eq!(parsed("jdbc:hive2://h;user=a").unwrap().endpoint().to_string(), "h:10000");
     }
 
     #[test]
     fn a_stronger_profile_is_refused_rather_than_ignored() {
-        for tail in [";ssl=true", ";principal=hive/_HOST@R", ";transportMode=http", "?hive.server2.transport.mode=http"] {
-            assert_eq!(parsed(&format!("jdbc:hive2://h/{tail}")).unwrap_err().kind(), ErrorKind::Unsupported);
+        for tail in [
+            ";ssl=true",
+            ";principal=hive/_HOST@R",
+            ";transportMode=http",
+            "?hive.server2.transport.mode=http",
+        ] {
+            assert_eq!(
+                parsed(&format!("jdbc:hive2://h/{tail}")).unwrap_err().kind(),
+                ErrorKind::Unsupported
+            );
         }
     }
 

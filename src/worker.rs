@@ -38,7 +38,9 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
         Work::Table(name, _) => Some(name.clone()),
         Work::Split(scan) => Some(scan.table.name.clone()),
     };
-    let report = |outcome: Result<(), Failure>| sender.finish(outcome.map_err(|Failure(error)| error.under(settings)));
+    let report = |outcome: Result<(), Failure>| {
+        sender.finish(outcome.map_err(|Failure(error)| error.under(settings)))
+    };
     match safeguards::open(settings, sender.interrupt(), table.as_ref()) {
         Err(failure) => report(Err(failure)),
         // The consumer hears the outcome first, and the session closes after that.
@@ -49,7 +51,11 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
     }
 }
 
-pub(crate) fn plan(session: &mut Session, name: &TableName, request: &Request) -> Result<Hs2Scan, Failure> {
+pub(crate) fn plan(
+    session: &mut Session,
+    name: &TableName,
+    request: &Request,
+) -> Result<Hs2Scan, Failure> {
     let table = session.describe(name)?;
     Ok(hive_planner::plan(&table, session.server()?, request)?)
 }
@@ -65,9 +71,13 @@ impl Worker<'_> {
             Work::Split(scan) => {
                 // A result's metadata shows neither nested types nor columns that only Hive tests.
                 let now = session.describe(&scan.table.name)?;
-                let layout = |column: &hive_model::Column| (column.name.clone(), column.type_name.clone());
+                let layout =
+                    |column: &hive_model::Column| (column.name.clone(), column.type_name.clone());
                 if !now.columns.iter().map(layout).eq(scan.table.columns.iter().map(layout)) {
-                    let problem = format!("table `{}` changed after the read was planned; plan it again", now.name);
+                    let problem = format!(
+                        "table `{}` changed after the read was planned; plan it again",
+                        now.name
+                    );
                     return Err(Error::new(ErrorKind::SchemaMismatch, problem).into());
                 }
                 self.scan(session, &scan)
@@ -75,7 +85,12 @@ impl Worker<'_> {
         }
     }
 
-    fn query(&self, session: &mut Session, script: &Script, declared: Option<Vec<Field>>) -> Result<(), Failure> {
+    fn query(
+        &self,
+        session: &mut Session,
+        script: &Script,
+        declared: Option<Vec<Field>>,
+    ) -> Result<(), Failure> {
         if let Some(fields) = &declared {
             // A schema that cannot be read is refused before the statement runs.
             Decoder::new(fields, self.settings.arrow)?;
@@ -86,10 +101,14 @@ impl Worker<'_> {
         for statement in &script.preamble {
             session.run(statement.sql.reveal()).map_err(|error| located(error, statement))?;
         }
-        safeguards::audit(session, |key| self.settings.hiveconf.contains_key(key) || script.may_set(key))?;
+        safeguards::audit(session, |key| {
+            self.settings.hiveconf.contains_key(key) || script.may_set(key)
+        })?;
         let qualified = session.refused().contains(&safeguards::QUALIFIED_NAMES);
 
-        let mut cursor = self.execute(session, script.main.sql.reveal()).map_err(|error| located(error, &script.main))?;
+        let mut cursor = self
+            .execute(session, script.main.sql.reveal())
+            .map_err(|error| located(error, &script.main))?;
         let mut fields = if cursor.has_result() { cursor.columns()? } else { Vec::new() };
         for field in fields.iter_mut().filter(|_| qualified) {
             field.name = field.name.split_once('.').map_or(&*field.name, |(_, name)| name).into();
@@ -100,7 +119,11 @@ impl Worker<'_> {
             fields = declared;
         }
         let limit = fields.is_empty().then_some(0);
-        self.deliver(cursor, Decoder::new(&fields, self.settings.arrow)?, Shape { filter: None, columns: fields.len(), limit })
+        self.deliver(
+            cursor,
+            Decoder::new(&fields, self.settings.arrow)?,
+            Shape { filter: None, columns: fields.len(), limit },
+        )
     }
 
     fn scan(&self, session: &mut Session, scan: &Hs2Scan) -> Result<(), Failure> {
@@ -119,11 +142,19 @@ impl Worker<'_> {
         for (column, count) in &scan.member_counts {
             decoder.repair_with(*column, *count)?;
         }
-        self.deliver(cursor, decoder, Shape { filter: scan.residual.as_ref(), columns: scan.wanted, limit: scan.limit })
+        self.deliver(
+            cursor,
+            decoder,
+            Shape { filter: scan.residual.as_ref(), columns: scan.wanted, limit: scan.limit },
+        )
     }
 
     /// Sends the one data statement and waits for its result.
-    fn execute<'s>(&self, session: &'s mut Session, sql: &str) -> Result<Cursor<'s>, hive_client::Error> {
+    fn execute<'s>(
+        &self,
+        session: &'s mut Session,
+        sql: &str,
+    ) -> Result<Cursor<'s>, hive_client::Error> {
         self.sender.mark_sent()?;
         let operation = session.execute(sql)?;
         self.sender.update(|progress| progress.phase = Phase::Running);
@@ -160,7 +191,8 @@ impl Worker<'_> {
             let count = left.min(batch.num_rows() as u64);
             left -= count;
             if count > 0 {
-                self.sender.send(batch.project(&kept).map_err(Error::from)?.slice(0, count as usize))?;
+                self.sender
+                    .send(batch.project(&kept).map_err(Error::from)?.slice(0, count as usize))?;
             }
         }
         Ok(())

@@ -38,7 +38,9 @@ fn finish_all(children: &mut Children) -> Result<Vec<ArrayRef>, Problem> {
     children.iter_mut().map(|child| child.finish()).collect()
 }
 
-fn built(array: Result<impl arrow_array::Array + 'static, ArrowError>) -> Result<ArrayRef, Problem> {
+fn built(
+    array: Result<impl arrow_array::Array + 'static, ArrowError>,
+) -> Result<ArrayRef, Problem> {
     Ok(Arc::new(array.map_err(|_| Problem::NoArrowType)?))
 }
 
@@ -136,7 +138,10 @@ impl Sink for Maps {
         };
         let (offsets, nulls) = self.runs.finish();
         let entries = StructArray::try_new(fields.clone(), finish_all(&mut self.children)?, None);
-        built(entries.and_then(|all| MapArray::try_new(self.entry.clone(), offsets, all, nulls, false)))
+        built(
+            entries
+                .and_then(|all| MapArray::try_new(self.entry.clone(), offsets, all, nulls, false)),
+        )
     }
 }
 
@@ -194,7 +199,8 @@ impl Unions {
 impl Sink for Unions {
     fn value(&mut self, text: Text) -> Result<(), Problem> {
         require(text, b"{", "uniontype")?;
-        let tag = digits(bare(text, 0)).map(|tag| tag as usize).filter(|tag| *tag < self.children.len());
+        let tag =
+            digits(bare(text, 0)).map(|tag| tag as usize).filter(|tag| *tag < self.children.len());
         require(text, b":", "uniontype")?;
         self.next(tag.ok_or(Problem::Invalid("uniontype"))?).member(text)?;
         require(text, b"}", "uniontype")
@@ -208,6 +214,11 @@ impl Sink for Unions {
     fn finish(&mut self) -> Result<ArrayRef, Problem> {
         self.lengths.fill(0);
         let (tags, offsets) = (take(&mut self.tags).into(), take(&mut self.offsets).into());
-        built(UnionArray::try_new(self.fields.clone(), tags, Some(offsets), finish_all(&mut self.children)?))
+        built(UnionArray::try_new(
+            self.fields.clone(),
+            tags,
+            Some(offsets),
+            finish_all(&mut self.children)?,
+        ))
     }
 }

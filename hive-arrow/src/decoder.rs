@@ -87,7 +87,9 @@ impl Decoder {
             return Err(Error::new(missing, Problem::WrongColumns));
         }
         let mut arrays = Vec::with_capacity(columns.len());
-        for ((conversion, column), field) in self.conversions.iter_mut().zip(&columns).zip(&self.fields) {
+        for ((conversion, column), field) in
+            self.conversions.iter_mut().zip(&columns).zip(&self.fields)
+        {
             let array = conversion.run(*column, &columns, self.doubt);
             arrays.push(array.map_err(|Fault(row, problem)| Error {
                 row: row.map(|row| self.rows_seen + row as u64 + 1),
@@ -95,7 +97,8 @@ impl Decoder {
             })?);
         }
         self.rows_seen += rows.rows() as u64;
-        RecordBatch::try_new(self.schema(), arrays).map_err(|_| Error::new(last, Problem::WrongColumns))
+        RecordBatch::try_new(self.schema(), arrays)
+            .map_err(|_| Error::new(last, Problem::WrongColumns))
     }
 }
 
@@ -110,11 +113,16 @@ impl Conversion {
             Conversion::Counted(sink, repair, at) => (sink, repair, all.get(*at)),
         };
         let counts = *counts.ok_or(Problem::WrongColumns)?;
-        native::require(column, ColumnKind::String).and(native::require(counts, ColumnKind::I32))?;
-        for (row, (mut cell, count)) in column.cells().zip(counts.values().as_chunks().0).enumerate() {
+        native::require(column, ColumnKind::String)
+            .and(native::require(counts, ColumnKind::I32))?;
+        for (row, (mut cell, count)) in
+            column.cells().zip(counts.values().as_chunks().0).enumerate()
+        {
             if i32::from_be_bytes(*count) == 1 && !counts.is_null(row) {
                 match repair.apply(cell) {
-                    None if doubt == Doubt::Refuse => return Err(Fault(Some(row), Problem::Blurred)),
+                    None if doubt == Doubt::Refuse => {
+                        return Err(Fault(Some(row), Problem::Blurred));
+                    }
                     repaired => cell = repaired.or(cell),
                 }
             }

@@ -53,7 +53,9 @@ pub enum Problem {
          unknown zone); set hive.local.time.zone=UTC for the session"
     )]
     AmbiguousInstant,
-    #[error("a map has a NULL key, which Arrow forbids; read map_keys() and map_values() in a query")]
+    #[error(
+        "a map has a NULL key, which Arrow forbids; read map_keys() and map_values() in a query"
+    )]
     NullKey,
     #[error(
         "the rows come from a job, after which Hive cannot tell this NULL or empty nested value \

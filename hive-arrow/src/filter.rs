@@ -14,18 +14,19 @@ use crate::{Error, Problem};
 /// The rows of `batch` that pass `filter`, whose columns are found by name.
 pub fn filter_batch(batch: &RecordBatch, filter: &Filter) -> Result<RecordBatch, Error> {
     let keep = BooleanArray::new(evaluate(batch, filter)?, None);
-    arrow_select::filter::filter_record_batch(batch, &keep).map_err(|_| Error::new("*", Problem::NoArrowType))
+    arrow_select::filter::filter_record_batch(batch, &keep)
+        .map_err(|_| Error::new("*", Problem::NoArrowType))
 }
 
 fn evaluate(batch: &RecordBatch, filter: &Filter) -> Result<BooleanBuffer, Error> {
     let rows = batch.num_rows();
     match filter {
-        Filter::And(all) => all
-            .iter()
-            .try_fold(BooleanBuffer::new_set(rows), |keep, part| Ok(&keep & &evaluate(batch, part)?)),
-        Filter::Or(any) => any
-            .iter()
-            .try_fold(BooleanBuffer::new_unset(rows), |keep, part| Ok(&keep | &evaluate(batch, part)?)),
+        Filter::And(all) => all.iter().try_fold(BooleanBuffer::new_set(rows), |keep, part| {
+            Ok(&keep & &evaluate(batch, part)?)
+        }),
+        Filter::Or(any) => any.iter().try_fold(BooleanBuffer::new_unset(rows), |keep, part| {
+            Ok(&keep | &evaluate(batch, part)?)
+        }),
         Filter::Test(field, test) => batch
             .column_by_name(&field.name)
             .and_then(|array| passes(array, field, test))
@@ -34,19 +35,27 @@ fn evaluate(batch: &RecordBatch, filter: &Filter) -> Result<BooleanBuffer, Error
 }
 
 fn passes(array: &dyn Array, field: &Field, test: &Test) -> Option<BooleanBuffer> {
-    let valid = array.logical_nulls().map_or_else(|| BooleanBuffer::new_set(array.len()), |nulls| nulls.into_inner());
+    let valid = array
+        .logical_nulls()
+        .map_or_else(|| BooleanBuffer::new_set(array.len()), |nulls| nulls.into_inner());
     let passing = match (test, array.data_type()) {
         (Test::IsNull, _) => return Some(!&valid),
         (Test::IsNotNull, _) => return Some(valid),
-        (_, DataType::Boolean) => each(array, test, |row| Cell::Int(array.as_boolean().value(row).into())),
+        (_, DataType::Boolean) => {
+            each(array, test, |row| Cell::Int(array.as_boolean().value(row).into()))
+        }
         (_, DataType::Int8) => integers::<Int8Type>(array, test, 1),
         (_, DataType::Int16) => integers::<Int16Type>(array, test, 1),
         (_, DataType::Int32) => integers::<Int32Type>(array, test, 1),
         (_, DataType::Int64) => integers::<Int64Type>(array, test, 1),
         (_, DataType::Decimal128(..)) => integers::<Decimal128Type>(array, test, 1),
         (_, DataType::Date32) => integers::<Date32Type>(array, test, 1),
-        (_, DataType::Timestamp(TimeUnit::Microsecond, _)) => integers::<TimestampMicrosecondType>(array, test, 1000),
-        (_, DataType::Timestamp(TimeUnit::Nanosecond, _)) => integers::<TimestampNanosecondType>(array, test, 1),
+        (_, DataType::Timestamp(TimeUnit::Microsecond, _)) => {
+            integers::<TimestampMicrosecondType>(array, test, 1000)
+        }
+        (_, DataType::Timestamp(TimeUnit::Nanosecond, _)) => {
+            integers::<TimestampNanosecondType>(array, test, 1)
+        }
         (_, DataType::Float32) => floats::<Float32Type>(array, test),
         (_, DataType::Float64) => floats::<Float64Type>(array, test),
         (_, DataType::Binary) => {
@@ -55,7 +64,8 @@ fn passes(array: &dyn Array, field: &Field, test: &Test) -> Option<BooleanBuffer
         }
         (_, DataType::Utf8) => {
             let values = array.as_string::<i32>();
-            let padding: &[char] = if let HiveType::Char(_) = field.hive_type { &[' '] } else { &[] };
+            let padding: &[char] =
+                if let HiveType::Char(_) = field.hive_type { &[' '] } else { &[] };
             each(array, test, |row| Cell::Text(values.value(row).trim_end_matches(padding)))
         }
         _ => return None,
@@ -63,12 +73,19 @@ fn passes(array: &dyn Array, field: &Field, test: &Test) -> Option<BooleanBuffer
     Some(&passing & &valid)
 }
 
-fn integers<T: ArrowPrimitiveType<Native: Into<i128>>>(array: &dyn Array, test: &Test, factor: i128) -> BooleanBuffer {
+fn integers<T: ArrowPrimitiveType<Native: Into<i128>>>(
+    array: &dyn Array,
+    test: &Test,
+    factor: i128,
+) -> BooleanBuffer {
     let values = array.as_primitive::<T>().values();
     each(array, test, |row| Cell::Int(values[row].into() * factor))
 }
 
-fn floats<T: ArrowPrimitiveType<Native: Into<f64>>>(array: &dyn Array, test: &Test) -> BooleanBuffer {
+fn floats<T: ArrowPrimitiveType<Native: Into<f64>>>(
+    array: &dyn Array,
+    test: &Test,
+) -> BooleanBuffer {
     let values = array.as_primitive::<T>().values();
     each(array, test, |row| Cell::Float(values[row].into()))
 }
@@ -76,7 +93,8 @@ fn floats<T: ArrowPrimitiveType<Native: Into<f64>>>(array: &dyn Array, test: &Te
 fn each<'a>(array: &dyn Array, test: &Test, cell: impl Fn(usize) -> Cell<'a>) -> BooleanBuffer {
     BooleanBuffer::collect_bool(array.len(), |row| {
         let cell = cell(row);
-        let among = |values: &[Value]| values.binary_search_by(|value| cell.order(value).reverse()).is_ok();
+        let among =
+            |values: &[Value]| values.binary_search_by(|value| cell.order(value).reverse()).is_ok();
         match (test, &cell) {
             (Test::Compare(comparison, value), _) => comparison.holds(cell.order(value)),
             (Test::In(values), _) => among(values),

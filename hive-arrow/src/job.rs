@@ -51,7 +51,9 @@ pub(crate) fn refuse_blurred(hive_type: &HiveType, sink: Box<dyn Sink>) -> Box<d
 fn can_be_written_as_nothing(hive_type: &HiveType) -> bool {
     match hive_type {
         HiveType::Array(_) | HiveType::Map(..) => true,
-        HiveType::Struct(fields) => matches!(&fields[..], [only] if can_be_written_as_nothing(&only.hive_type)),
+        HiveType::Struct(fields) => {
+            matches!(&fields[..], [only] if can_be_written_as_nothing(&only.hive_type))
+        }
         other => other.is_text(),
     }
 }

@@ -25,7 +25,9 @@ pub(crate) fn conversion(hive_type: &HiveType) -> Option<Convert> {
         HiveType::Int => |c| numbers::<Int32Type, 4>(c, ColumnKind::I32, i32::from_be_bytes),
         HiveType::BigInt => |c| numbers::<Int64Type, 8>(c, ColumnKind::I64, i64::from_be_bytes),
         HiveType::Float => |c| numbers::<Float32Type, 8>(c, ColumnKind::Double, narrow),
-        HiveType::Double => |c| numbers::<Float64Type, 8>(c, ColumnKind::Double, f64::from_be_bytes),
+        HiveType::Double => {
+            |c| numbers::<Float64Type, 8>(c, ColumnKind::Double, f64::from_be_bytes)
+        }
         HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) | HiveType::Opaque(_) => text,
         HiveType::Binary => |column| Ok(Arc::new(bytes(column)?)),
         _ => return None,

@@ -31,25 +31,37 @@ pub(crate) fn new(
         HiveType::Int => make.integer::<Int32Type>(),
         HiveType::BigInt => make.integer::<Int64Type>(),
         HiveType::Float => make.sink::<Float32Type>(Form::Bare, move |cell| float(cell, invalid)),
-        HiveType::Double => make.sink::<Float64Type>(Form::Bare, move |cell| parse(cell).ok_or(invalid)),
+        HiveType::Double => {
+            make.sink::<Float64Type>(Form::Bare, move |cell| parse(cell).ok_or(invalid))
+        }
         HiveType::Decimal { precision, scale } => {
             let bound = 10u128.pow(precision.into());
             make.sink::<Decimal128Type>(Form::Bare, move |cell| match text::decimal(cell, scale) {
-                Some(number) if number.exact && number.floor.unsigned_abs() < bound => Ok(number.floor),
+                Some(number) if number.exact && number.floor.unsigned_abs() < bound => {
+                    Ok(number.floor)
+                }
                 Some(_) => Err(Problem::DoesNotFit),
                 None => Err(invalid),
             })
         }
-        HiveType::Date => make.sink::<Date32Type>(Form::Quoted, move |cell| text::date(cell).ok_or(invalid)),
-        HiveType::Timestamp => make.timestamp(options, move |cell| temporal::timestamp(cell, options)),
+        HiveType::Date => {
+            make.sink::<Date32Type>(Form::Quoted, move |cell| text::date(cell).ok_or(invalid))
+        }
+        HiveType::Timestamp => {
+            make.timestamp(options, move |cell| temporal::timestamp(cell, options))
+        }
         HiveType::TimestampWithLocalTimeZone => {
             let mut reader = ZonedReader::default();
             make.timestamp(options, move |cell| reader.read(cell, options))
         }
         HiveType::IntervalYearMonth => make
-            .sink::<IntervalYearMonthType>(Form::Bare, move |cell| temporal::year_month(cell).ok_or(invalid)),
+            .sink::<IntervalYearMonthType>(Form::Bare, move |cell| {
+                temporal::year_month(cell).ok_or(invalid)
+            }),
         HiveType::IntervalDayTime => make
-            .sink::<IntervalMonthDayNanoType>(Form::Clock, move |cell| temporal::day_time(cell).ok_or(invalid)),
+            .sink::<IntervalMonthDayNanoType>(Form::Clock, move |cell| {
+                temporal::day_time(cell).ok_or(invalid)
+            }),
         HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) => Box::new(Strings::default()),
         HiveType::Binary => return Err(Problem::NestedBinary),
         _ => return Err(Problem::NoArrowType),
@@ -81,7 +93,8 @@ impl Maker {
 
     fn integer<T: ArrowPrimitiveType<Native: FromStr>>(self) -> Box<dyn Sink> {
         let invalid = self.invalid;
-        let problem = move |cell: &[u8]| parse::<i128>(cell).map_or(invalid, |_| Problem::DoesNotFit);
+        let problem =
+            move |cell: &[u8]| parse::<i128>(cell).map_or(invalid, |_| Problem::DoesNotFit);
         self.sink::<T>(Form::Bare, move |cell| parse(cell).ok_or_else(|| problem(cell)))
     }
 
@@ -106,10 +119,12 @@ fn parse<T: FromStr>(cell: &[u8]) -> Option<T> {
 fn float(cell: &[u8], invalid: Problem) -> Result<f32, Problem> {
     let (narrow, wide) = parse::<f32>(cell).zip(parse::<f64>(cell)).ok_or(invalid)?;
     let mantissa = cell.split(|byte| *byte == b'E').next().unwrap_or_default();
-    let digits = mantissa.iter().filter(|byte| byte.is_ascii_digit()).skip_while(|byte| **byte == b'0');
+    let digits =
+        mantissa.iter().filter(|byte| byte.is_ascii_digit()).skip_while(|byte| **byte == b'0');
     // Java prints a float with nine significant digits at most.
     let too_precise = digits.count() > 9;
-    if too_precise || narrow.is_infinite() != wide.is_infinite() || (narrow == 0.0) != (wide == 0.0) {
+    if too_precise || narrow.is_infinite() != wide.is_infinite() || (narrow == 0.0) != (wide == 0.0)
+    {
         return Err(Problem::DoesNotFit);
     }
     Ok(narrow)

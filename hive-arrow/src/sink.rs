@@ -56,7 +56,11 @@ pub(crate) enum Doubt {
     Refuse,
 }
 
-pub(crate) fn new(hive_type: &HiveType, options: Options, doubt: Doubt) -> Result<Box<dyn Sink>, Problem> {
+pub(crate) fn new(
+    hive_type: &HiveType,
+    options: Options,
+    doubt: Doubt,
+) -> Result<Box<dyn Sink>, Problem> {
     let data_type = types::data_type(hive_type, options)?;
     if !hive_type.is_nested() {
         return scalars::new(hive_type, data_type, options);
@@ -65,7 +69,10 @@ pub(crate) fn new(hive_type: &HiveType, options: Options, doubt: Doubt) -> Resul
         let sink = new(child, options, doubt)?;
         Ok(if doubt == Doubt::Refuse { job::refuse_blurred(child, sink) } else { sink })
     };
-    containers::new(data_type, hive_type.children().into_iter().map(child).collect::<Result<_, _>>()?)
+    containers::new(
+        data_type,
+        hive_type.children().into_iter().map(child).collect::<Result<_, _>>()?,
+    )
 }
 
 pub(crate) fn eat(text: Text, token: &[u8]) -> bool {

@@ -59,10 +59,13 @@ impl ZonedReader {
 
 impl Zone {
     fn named(name: &[u8]) -> Option<Zone> {
-        let offset = [&b"UTC"[..], b"GMT", b"UT"].iter().find_map(|prefix| name.strip_prefix(*prefix));
+        let offset =
+            [&b"UTC"[..], b"GMT", b"UT"].iter().find_map(|prefix| name.strip_prefix(*prefix));
         match offset.unwrap_or(name) {
             [] if offset.is_some() => return Some(Zone::Fixed(0)),
-            offset @ ([b'+' | b'-', ..] | b"Z") => return text::utc_offset(offset).map(Zone::Fixed),
+            offset @ ([b'+' | b'-', ..] | b"Z") => {
+                return text::utc_offset(offset).map(Zone::Fixed);
+            }
             _ => {}
         }
         let rules = Zone::Rules(TimeZone::get(str::from_utf8(name).ok()?).ok()?);

@@ -37,7 +37,9 @@ pub(crate) fn data_type(hive_type: &HiveType, options: Options) -> Result<DataTy
             DataType::Decimal128(precision, scale as i8)
         }
         HiveType::Decimal { .. } => return Err(Problem::NoArrowType),
-        HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) | HiveType::Opaque(_) => DataType::Utf8,
+        HiveType::String | HiveType::Varchar(_) | HiveType::Char(_) | HiveType::Opaque(_) => {
+            DataType::Utf8
+        }
         HiveType::Binary => DataType::Binary,
         HiveType::Date => DataType::Date32,
         HiveType::Timestamp => DataType::Timestamp(unit, None),
@@ -52,7 +54,8 @@ pub(crate) fn data_type(hive_type: &HiveType, options: Options) -> Result<DataTy
             DataType::Map(Arc::new(Field::new_struct("entries", entry, false)), false)
         }
         HiveType::Struct(members) if !members.is_empty() => {
-            let member = |member: &hive_model::Field| field(&member.name, &member.hive_type, options);
+            let member =
+                |member: &hive_model::Field| field(&member.name, &member.hive_type, options);
             DataType::Struct(members.iter().map(member).collect::<Result<_, _>>()?)
         }
         HiveType::Union(members) if (1..=128).contains(&members.len()) => {
@@ -69,7 +72,9 @@ pub(crate) fn data_type(hive_type: &HiveType, options: Options) -> Result<DataTy
 fn field(name: &str, hive_type: &HiveType, options: Options) -> Result<Field, Problem> {
     let field = Field::new(name, data_type(hive_type, options)?, true);
     Ok(match hive_type {
-        HiveType::Opaque(kind) => field.with_metadata([(NESTED_TEXT_KEY.into(), kind.to_string())].into()),
+        HiveType::Opaque(kind) => {
+            field.with_metadata([(NESTED_TEXT_KEY.into(), kind.to_string())].into())
+        }
         _ => field,
     })
 }

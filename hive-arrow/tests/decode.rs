@@ -14,22 +14,28 @@ use proptest::test_runner::RngSeed;
 
 fn decode(hive_type: &str, column: TColumn, options: Options) -> Result<ArrayRef, Problem> {
     let status = TStatus::new(TStatusCode::SUCCESS_STATUS, None, None, None);
-    let reply = TFetchResultsResp::new(status, false, TRowSet::new(0, vec![], vec![column], None, None));
+    let reply =
+        TFetchResultsResp::new(status, false, TRowSet::new(0, vec![], vec![column], None, None));
     let wire = encode_reply::<TFetchResultsReq>(&reply, 1).unwrap();
     let rows = read_fetch(&mut &wire[..], 1, Limits::default()).unwrap().rows;
     let decoder = Decoder::new(&[Field::new("c", hive_type.parse().unwrap())], options);
-    let batch = decoder.and_then(|mut decoder| decoder.decode(&rows)).map_err(|error| error.problem)?;
+    let batch =
+        decoder.and_then(|mut decoder| decoder.decode(&rows)).map_err(|error| error.problem)?;
     batch.column(0).to_data().validate_full().unwrap();
     Ok(batch.column(0).clone())
 }
 
 fn strings(cells: &[&str], nulls: &[u8]) -> TColumn {
-    TColumn::StringVal(TStringColumn::new(cells.iter().map(|cell| cell.to_string()).collect(), nulls.to_vec()))
+    TColumn::StringVal(TStringColumn::new(
+        cells.iter().map(|cell| cell.to_string()).collect(),
+        nulls.to_vec(),
+    ))
 }
 
 fn shown(hive_type: &str, cell: &str) -> Result<String, Problem> {
     let array = decode(hive_type, strings(&[cell], &[]), Options::default())?;
-    let formatter = ArrayFormatter::try_new(&array, &FormatOptions::new().with_null("NULL")).unwrap();
+    let formatter =
+        ArrayFormatter::try_new(&array, &FormatOptions::new().with_null("NULL")).unwrap();
     Ok(formatter.value(0).to_string())
 }
 
@@ -51,9 +57,11 @@ fn null_masks_may_be_short_or_long_and_their_slots_are_never_parsed() {
 
 #[test]
 fn a_float_is_not_rounded_twice() {
-    let column = TColumn::DoubleVal(TDoubleColumn::new(vec![7.038531e-26.into(), 1.4e-45.into()], vec![]));
+    let column =
+        TColumn::DoubleVal(TDoubleColumn::new(vec![7.038531e-26.into(), 1.4e-45.into()], vec![]));
     let array = decode("float", column, Options::default()).unwrap();
-    let bits: Vec<_> = array.as_primitive::<Float32Type>().values().iter().map(|f| f.to_bits()).collect();
+    let bits: Vec<_> =
+        array.as_primitive::<Float32Type>().values().iter().map(|f| f.to_bits()).collect();
     assert_eq!(bits, [0x15ae_43fd, 1]);
 }
 
@@ -99,15 +107,27 @@ fn the_nanosecond_range_is_used_to_its_ends() {
 #[test]
 fn a_zone_gives_one_instant_or_an_error() {
     let seconds = |cell| {
-        ticks("timestamp with local time zone", cell, TimestampUnit::Microsecond).map(|us| us / 1_000_000)
+        ticks("timestamp with local time zone", cell, TimestampUnit::Microsecond)
+            .map(|us| us / 1_000_000)
     };
     for zone in ["UTC", "Z", "Etc/UTC", "GMT"] {
-        assert_eq!(ticks("timestamp with local time zone", &format!("1969-12-31 23:59:59.0 {zone}"), TimestampUnit::Microsecond), Ok(-1_000_000));
+        assert_eq!(
+            ticks(
+                "timestamp with local time zone",
+                &format!("1969-12-31 23:59:59.0 {zone}"),
+                TimestampUnit::Microsecond
+            ),
+            Ok(-1_000_000)
+        );
     }
     assert_eq!(seconds("1970-01-01 08:00:00.0 GMT+08:00"), Ok(0));
     assert_eq!(seconds("1969-12-31 19:00:00.0 Etc/GMT+5"), Ok(0));
     assert_eq!(seconds("2150-07-01 00:00:00.0 US/Pacific"), seconds("2150-07-01 07:00:00.0 UTC"));
-    for cell in ["2020-11-01 01:30:00.0 US/Pacific", "1900-01-01 00:00:00.0 US/Pacific", "2020-01-01 00:00:00.0 Mars"] {
+    for cell in [
+        "2020-11-01 01:30:00.0 US/Pacific",
+        "1900-01-01 00:00:00.0 US/Pacific",
+        "2020-01-01 00:00:00.0 Mars",
+    ] {
         assert_eq!(seconds(cell), Err(Problem::AmbiguousInstant), "{cell}");
     }
 }

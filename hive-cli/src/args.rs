@@ -29,9 +29,14 @@ impl<'a> Flags<'a> {
 }
 
 pub(crate) fn command() -> Command {
-    let table = || Arg::new("table").value_name("TABLE").required(true).help("table or database.table");
-    let command = |name, about| Command::new(name).about(about).args_override_self(true).args(shared());
-    let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(clap_complete::Shell));
+    let table =
+        || Arg::new("table").value_name("TABLE").required(true).help("table or database.table");
+    let command =
+        |name, about| Command::new(name).about(about).args_override_self(true).args(shared());
+    let shell = Arg::new("shell")
+        .value_name("SHELL")
+        .required(true)
+        .value_parser(value_parser!(clap_complete::Shell));
     Command::new("hive-reader")
         .about("Reads Apache Hive tables and queries into Arrow, Parquet, CSV and JSON Lines")
         .version(env!("CARGO_PKG_VERSION"))
@@ -43,10 +48,13 @@ pub(crate) fn command() -> Command {
         .subcommands([
             command("query", "Run one SQL statement").args(query()),
             command("read", "Read a table or view").arg(table()).args(scan()),
-            command("explain", "Show how `read` would run, without running it").arg(table()).args(scan()),
+            command("explain", "Show how `read` would run, without running it")
+                .arg(table())
+                .args(scan()),
             command("describe", "List a table's columns").arg(table()),
             command("databases", "List the databases"),
-            command("tables", "List a database's tables and views").arg(Arg::new("db").value_name("DB")),
+            command("tables", "List a database's tables and views")
+                .arg(Arg::new("db").value_name("DB")),
             command("partitions", "List a table's partitions").arg(table()),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
@@ -63,28 +71,48 @@ pub(crate) fn flag_name(option: &OptionInfo) -> String {
 
 /// Keeps SQL that opens with a `--` comment from being taken for a flag.
 pub(crate) fn shield_comment(argument: OsString) -> OsString {
-    let is_flag = |text: &str| text.split_once('=').is_some_and(|(name, _)| !name.contains(char::is_whitespace));
+    let is_flag = |text: &str| {
+        text.split_once('=').is_some_and(|(name, _)| !name.contains(char::is_whitespace))
+    };
     match argument.to_str() {
-        Some(text) if text.starts_with("--") && text.contains('\n') && !is_flag(text) => format!(" {text}").into(),
+        Some(text) if text.starts_with("--") && text.contains('\n') && !is_flag(text) => {
+            format!(" {text}").into()
+        }
         _ => argument,
     }
 }
 
 fn query() -> [Arg; 3] {
     [
-        Arg::new("sql").value_name("SQL").required_unless_present("file").help("The statement, after any SET and USE"),
-        path("file", "Read the SQL from a file, or - for standard input").short('f').conflicts_with("sql"),
-        value("schema", "COLUMNS", "The result's columns, which types nested ones: 'id int, tags array<string>'"),
+        Arg::new("sql")
+            .value_name("SQL")
+            .required_unless_present("file")
+            .help("The statement, after any SET and USE"),
+        path("file", "Read the SQL from a file, or - for standard input")
+            .short('f')
+            .conflicts_with("sql"),
+        value(
+            "schema",
+            "COLUMNS",
+            "The result's columns, which types nested ones: 'id int, tags array<string>'",
+        ),
     ]
 }
 
 fn scan() -> [Arg; 4] {
     [
-        value("columns", "A,B", "Only these columns, in this order").value_delimiter(',').action(ArgAction::Append),
-        value("where", "CONDITION", "Only rows that pass, such as \"day >= '2026-01-01' AND id IN (1, 2)\"")
-            .allow_hyphen_values(true)
+        value("columns", "A,B", "Only these columns, in this order")
+            .value_delimiter(',')
             .action(ArgAction::Append),
-        value("limit", "ROWS", "At most this many rows, counted after --where").value_parser(value_parser!(u64)),
+        value(
+            "where",
+            "CONDITION",
+            "Only rows that pass, such as \"day >= '2026-01-01' AND id IN (1, 2)\"",
+        )
+        .allow_hyphen_values(true)
+        .action(ArgAction::Append),
+        value("limit", "ROWS", "At most this many rows, counted after --where")
+            .value_parser(value_parser!(u64)),
         value("route", "ROUTE", "Where the rows come from [default: hs2]")
             .value_parser(PossibleValuesParser::new(["hs2", "auto", "direct"])),
     ]
@@ -92,7 +120,11 @@ fn scan() -> [Arg; 4] {
 
 fn shared() -> Vec<Arg> {
     let output = [
-        path("output", "Write here, replacing the file only on success; its extension sets the format").short('o'),
+        path(
+            "output",
+            "Write here, replacing the file only on success; its extension sets the format",
+        )
+        .short('o'),
         value("format", "FORMAT", "[default: table on a terminal, otherwise csv]")
             .value_parser(EnumValueParser::<Format>::new())
             .ignore_case(true),
@@ -100,11 +132,18 @@ fn shared() -> Vec<Arg> {
         switch("verbose", "Log each step to standard error, without SQL or values").short('v'),
     ];
     let connection = [
-        value("url", "URL", "jdbc:hive2://host:port/database or hive://user@host:port/database [env: HIVE_URL]"),
+        value(
+            "url",
+            "URL",
+            "jdbc:hive2://host:port/database or hive://user@host:port/database [env: HIVE_URL]",
+        ),
         path("password-file", "Read the password from this file's first line [env: HIVE_PASSWORD]"),
     ];
     let option = |option: &'static OptionInfo| {
-        let arg = Arg::new(option.name()).long(flag_name(option)).help(option.help()).value_name(option.value());
+        let arg = Arg::new(option.name())
+            .long(flag_name(option))
+            .help(option.help())
+            .value_name(option.value());
         match option.value() {
             "true|false" => arg.num_args(0..=1).require_equals(true).default_missing_value("true"),
             "KEY=VALUE" => arg.action(ArgAction::Append),

@@ -12,7 +12,8 @@ pub(crate) fn names(heading: &str, names: Vec<String>) -> Result<RecordBatch, Ar
 
 pub(crate) fn columns(table: &Table) -> Result<RecordBatch, ArrowError> {
     let text = |cell: fn(&Column) -> Option<&str>| strings(table.columns.iter().map(cell));
-    let keys: BooleanArray = table.columns.iter().map(|column| Some(column.is_partition_key)).collect();
+    let keys: BooleanArray =
+        table.columns.iter().map(|column| Some(column.is_partition_key)).collect();
     RecordBatch::try_from_iter([
         ("column", text(|column| Some(&column.name))),
         ("type", text(|column| Some(&column.type_name))),
@@ -22,15 +23,25 @@ pub(crate) fn columns(table: &Table) -> Result<RecordBatch, ArrowError> {
 }
 
 /// One column for each key, which `table` names even when there is no partition yet.
-pub(crate) fn partitions(table: &Table, partitions: &[Partition]) -> Result<RecordBatch, ArrowError> {
-    let mut keys: Vec<_> = table.columns.iter().filter(|column| column.is_partition_key).map(|key| &key.name).collect();
+pub(crate) fn partitions(
+    table: &Table,
+    partitions: &[Partition],
+) -> Result<RecordBatch, ArrowError> {
+    let mut keys: Vec<_> = table
+        .columns
+        .iter()
+        .filter(|column| column.is_partition_key)
+        .map(|key| &key.name)
+        .collect();
     for (key, _) in partitions.iter().flat_map(|partition| &partition.values) {
         if !keys.contains(&key) {
             keys.push(key);
         }
     }
     RecordBatch::try_from_iter(keys.into_iter().map(|key| {
-        let values = partitions.iter().map(|partition| partition.values.iter().find(|(name, _)| name == key));
+        let values = partitions
+            .iter()
+            .map(|partition| partition.values.iter().find(|(name, _)| name == key));
         (key, strings(values.map(|pair| pair.map(|(_, value)| value.as_str()))))
     }))
 }

@@ -19,8 +19,12 @@ pub(crate) fn configure(flags: &Flags) -> Result<Hive, Failure> {
     if let Some(path) = flags.last::<PathBuf>("password-file") {
         let unreadable = |error| Failure::usage(format!("cannot read the password file: {error}"));
         let text = fs::read_to_string(path).map_err(unreadable)?;
-        let password = text.trim_start_matches('\u{feff}').lines().next().filter(|line| !line.is_empty());
-        builder = builder.option("password", password.ok_or(Failure::usage("the password file's first line is empty"))?);
+        let password =
+            text.trim_start_matches('\u{feff}').lines().next().filter(|line| !line.is_empty());
+        builder = builder.option(
+            "password",
+            password.ok_or(Failure::usage("the password file's first line is empty"))?,
+        );
     }
     for option in flag_options() {
         for value in flags.all::<String>(option.name()) {

@@ -48,7 +48,9 @@ impl Failure {
 
     pub(crate) fn report(self) -> ExitCode {
         let (code, message) = match self {
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
             Failure::Output(error) => (11, format!("cannot write the output: {error}")),
             Failure::Read(error) => (exit_code(error.kind()), describe(&error)),
             Failure::Other(code, message) => (code, message),
@@ -89,7 +91,9 @@ fn describe(error: &Error) -> String {
         Some((start, _)) if said.is_some() => start.to_string(),
         _ => own.to_string(),
     };
-    for option in flag_options().filter(|option| option.name().contains('_') || option.name() == "auth") {
+    for option in
+        flag_options().filter(|option| option.name().contains('_') || option.name() == "auth")
+    {
         let (key, flag) = (option.name(), flag_name(option));
         message = message.replace(&format!(" {key}=true"), &format!(" --{flag}"));
         message = message.replace(&format!(" {key}="), &format!(" --{flag} "));
@@ -117,7 +121,9 @@ impl From<ArrowError> for Failure {
         match error {
             ArrowError::IoError(_, error) => error.into(),
             // Arrow's message would quote the value.
-            ArrowError::CastError(_) => Failure::unsupported("a date is too far off to print; use --format arrow".into()),
+            ArrowError::CastError(_) => {
+                Failure::unsupported("a date is too far off to print; use --format arrow".into())
+            }
             other => io::Error::other(other).into(),
         }
     }
@@ -126,7 +132,9 @@ impl From<ArrowError> for Failure {
 impl From<ParquetError> for Failure {
     fn from(error: ParquetError) -> Failure {
         match error {
-            ParquetError::External(inner) => inner.downcast().map_or_else(io::Error::other, |error| *error).into(),
+            ParquetError::External(inner) => {
+                inner.downcast().map_or_else(io::Error::other, |error| *error).into()
+            }
             other => io::Error::other(other).into(),
         }
     }

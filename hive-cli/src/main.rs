@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 fn run(root: &ArgMatches) -> Result<(), Failure> {
     let (name, own) = root.subcommand().ok_or(Failure::usage("no command was given"))?;
     let flags = Flags([root, own]);
-    let text = |id| own.get_one::<String>(id).map(String::as_str);
+    let text = |id| own.try_get_one::<String>(id).ok().flatten().map(String::as_str);
     if name == "completions" {
         let mut script = Vec::new();
         if let Some(shell) = own.get_one::<clap_complete::Shell>("shell") {
@@ -72,9 +72,8 @@ fn run(root: &ArgMatches) -> Result<(), Failure> {
 
 fn query(hive: &Hive, own: &ArgMatches) -> Result<Query, Failure> {
     let contents = match (own.get_one::<String>("sql"), own.get_one::<PathBuf>("file")) {
-        (_, Some(path)) if path.as_os_str() != "-" => {
-            fs::read(path).map_err(|error| Failure::usage(format!("cannot read {}: {error}", path.display())))?
-        }
+        (_, Some(path)) if path.as_os_str() != "-" => fs::read(path)
+            .map_err(|error| Failure::usage(format!("cannot read {}: {error}", path.display())))?,
         (Some(sql), _) => sql.clone().into_bytes(),
         (None, _) => {
             let mut contents = Vec::new();

@@ -47,11 +47,15 @@ impl Watch {
             flag::register_usize(number, signal.clone(), number as usize)?;
         }
         let line = Mutex::new(if io::stderr().is_terminal() { Line::Blank } else { Line::Off });
-        Ok(Watch { shared: Arc::new(Shared { signal, stop: AtomicBool::new(false), line }), thread: None })
+        Ok(Watch {
+            shared: Arc::new(Shared { signal, stop: AtomicBool::new(false), line }),
+            thread: None,
+        })
     }
 
     pub(crate) fn follow(&mut self, execution: &Execution) -> io::Result<()> {
-        let (shared, cancel, monitor) = (self.shared.clone(), execution.cancel_handle(), execution.monitor());
+        let (shared, cancel, monitor) =
+            (self.shared.clone(), execution.cancel_handle(), execution.monitor());
         self.thread = Some(thread::Builder::new().spawn(move || shared.run(&cancel, &monitor))?);
         Ok(())
     }
@@ -90,7 +94,9 @@ impl Shared {
             }
             if let Some(signal) = self.signal() {
                 cancel.cancel();
-                if progress.phase == Phase::Closed && cleaned_up.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                if progress.phase == Phase::Closed
+                    && cleaned_up.get_or_insert_with(Instant::now).elapsed() > GRACE
+                {
                     std::process::exit(128 + i32::from(signal));
                 }
             }

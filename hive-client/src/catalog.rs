@@ -5,6 +5,9 @@ use hs2_proto::generated::{TGetSchemasReq, TGetTablesReq};
 
 use crate::{Cause, Error, Operation, ServerError, Session, describe};
 
+/// The setting under which a session lists tables by Hive's own types, and not all as `TABLE`.
+pub const HIVE_TABLE_TYPES: (&str, &str) = ("hive.server2.table.type.mapping", "HIVE");
+
 /// A small result's rows, with NULL and cells that are not text as empty strings.
 type TextRows = Vec<Vec<String>>;
 
@@ -18,7 +21,8 @@ impl Session {
 
     /// The names of a database's tables and views, sorted. `database` is in lower case.
     pub fn tables(&mut self, database: &str) -> Result<Vec<String>, Error> {
-        let tables = self.find_tables(database, "%".into(), None)?;
+        let tables =
+            sorted(self.find_tables(database, "%".into())?.into_iter().map(|(name, _)| name));
         // A missing database looks like an empty one.
         if tables.is_empty() && !self.databases()?.iter().any(|name| name == database) {
             let summary = format!("database `{database}` not found");
@@ -27,12 +31,29 @@ impl Session {
         Ok(tables)
     }
 
-    /// Whether Hive lists this as an external table. Such a table is never transactional.
-    pub fn is_external(&mut self, database: &str, table: &str) -> Result<bool, Error> {
-        // Hive reports every table as TABLE, but filters by its own type names too.
-        let types = Some(vec!["EXTERNAL_TABLE".into()]);
-        match self.find_tables(database, literal_pattern(table), types) {
-            Ok(found) => Ok(found.iter().any(|name| name == table)),
+    /// Whether Hive calls this an external table, which is never transactional. Prefer
+    /// [`HIVE_TABLE_TYPES`] in the session: the answer takes a `DESCRIBE` if that is refused, and
+    /// is `false` if it was not asked for.
+    pub fn is_external(&mut self, name: &TableName) -> Result<bool, Error> {
+        let database =
+            name.database().or(self.config.database.as_deref()).unwrap_or("default").to_string();
+        let types = if self.refused().contains(&HIVE_TABLE_TYPES.0) {
+            let rows =
+                self.execute(&format!("DESCRIBE FORMATTED {}", name.quoted())).and_then(text_rows);
+            rows.map(|rows| {
+                rows.into_iter()
+                    .filter(|row| row.len() == 3)
+                    .map(|row| (row[0].clone(), row[1].clone()))
+                    .collect()
+            })
+        } else {
+            self.find_tables(&database, literal_pattern(name.table()))
+        };
+        let says_so = |(label, kind): &(String, String)| {
+            [name.table(), "Table Type:"].contains(&label.trim()) && kind.trim() == "EXTERNAL_TABLE"
+        };
+        match types {
+            Ok(types) => Ok(types.iter().any(says_so)),
             Err(Error::Server(_) | Error::Protocol(hs2_proto::Error::Refused(_))) => Ok(false),
             Err(error) => Err(error),
         }
@@ -67,20 +88,23 @@ impl Session {
         self.execute(sql)?.wait(|_, _| Ok(())).map(drop)
     }
 
+    /// Names and types.
     fn find_tables(
         &mut self,
         database: &str,
         pattern: String,
-        types: Option<Vec<String>>,
-    ) -> Result<Vec<String>, Error> {
-        let request = TGetTablesReq::new(self.handle.clone(), literal_pattern(database), pattern, types);
+    ) -> Result<Vec<(String, String)>, Error> {
+        let request =
+            TGetTablesReq::new(self.handle.clone(), literal_pattern(database), pattern, None);
         let reply = self.call(&request)?;
         let rows = text_rows(Operation::begin(self, &reply.status, reply.operation_handle)?)?;
         let in_database = |row: &Vec<String>| match &row[..] {
-            [_, schema, name, ..] if schema.to_lowercase() == database => Some(name.clone()),
+            [_, schema, name, kind, ..] if schema.to_lowercase() == database => {
+                Some((name.clone(), kind.clone()))
+            }
             _ => None,
         };
-        Ok(sorted(rows.iter().filter_map(in_database)))
+        Ok(rows.iter().filter_map(in_database).collect())
     }
 }
 

@@ -59,7 +59,8 @@ impl<'s> Cursor<'s> {
     pub fn request(self, rows: u32) -> Result<Fetch<'s>, Error> {
         // A request for no rows would get an answer that looks like the end.
         let most = rows.max(1).into();
-        let request = TFetchResultsReq::new(self.0.handle.clone(), TFetchOrientation::FETCH_NEXT, most, 0);
+        let request =
+            TFetchResultsReq::new(self.0.handle.clone(), TFetchOrientation::FETCH_NEXT, most, 0);
         let pending = self.0.session.take_connection()?.send(&request)?;
         Ok(Fetch { pending, cursor: self, rows })
     }

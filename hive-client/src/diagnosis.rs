@@ -29,7 +29,7 @@ pub(crate) struct Diagnosis {
 }
 
 /// Hive's wrappers, the exception, and the position.
-const PREAMBLE: &str = r"^(?:Error while \w+ statement: |Failed to open new session: |FAILED: |Execution Error, return code -?\d+ from [\w.]+ |[\w.]+(?:Exception|Error):? )*?(?:(\w+Exception):? )?(?:\[Error (\d+)\]: )?(?:[Ll]ine (\d{1,9}):(-?\d{1,9}) )?";
+const PREAMBLE: &str = r"^(?:Error while \w+ statement: |Failed to open new session: |Unable to get the next row set with exception: |FAILED: |Execution Error, return code -?\d+ from [\w.]+ |[\w.]+(?:Exception|Error):? )*?(?:(\w+Exception):? )?(?:\[Error (\d+)\]: )?(?:(?:[Ll]ine )?(\d{1,9}):(-?\d{1,9}) )?";
 
 /// A pattern for the start of the message, its cause, and the summary.
 const RULES: &[(&str, Cause, &str)] = &[
@@ -63,10 +63,22 @@ const RULES: &[(&str, Cause, &str)] = &[
         Cause::Forbidden,
         "permission denied: $name",
     ),
-    (r"Permission denied: (user=[\w.@-]+, access=\w+)", Cause::Forbidden, "permission denied on files: $name"),
+    (
+        r"Permission denied: (user=[\w.@-]+, access=\w+)",
+        Cause::Forbidden,
+        "permission denied on files: $name",
+    ),
     (r"Permission denied", Cause::Forbidden, "permission denied"),
-    (r"Cannot modify ([\w.-]+) at runtime", Cause::Forbidden, "the server does not allow setting $name"),
-    (r"hive configuration ([\w.-]+) does not exist", Cause::Other, "the server has no setting $name"),
+    (
+        r"Cannot modify ([\w.-]+) at runtime",
+        Cause::Forbidden,
+        "the server does not allow setting $name",
+    ),
+    (
+        r"hive configuration ([\w.-]+) does not exist",
+        Cause::Other,
+        "the server has no setting $name",
+    ),
     (r"'SET ([\w.-]+)=", Cause::Other, "the server does not accept that value for $name"),
     (
         r"([A-Za-z -]+ are disabled for safety reasons)\. If you know what you are doing, please set (?<rule>[\w.]+)",
@@ -78,7 +90,11 @@ const RULES: &[(&str, Cause, &str)] = &[
         Cause::Forbidden,
         "the query scans more partitions of `$name` than the server allows",
     ),
-    (r"Execution Error, return code -?\d+ from [\w.]*?(\w+Task)\b", Cause::Other, "the query failed in its $name"),
+    (
+        r"Execution Error, return code -?\d+ from [\w.]*?(\w+Task)\b",
+        Cause::Other,
+        "the query failed in its $name",
+    ),
     (
         r"Invalid (?:Operation|Session)Handle",
         Cause::Other,
@@ -95,9 +111,12 @@ static PATTERNS: LazyLock<Vec<(Regex, Cause, &str)>> = LazyLock::new(|| {
 
 /// The wrappers taken greedily, for a message that no rule knows.
 static FALLBACK: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let wrappers = r"^(?:Error while \w+ statement: |Failed to open new session: |FAILED: )*";
+    let wrappers = r"^(?:Error while \w+ statement: |Failed to open new session: |Unable to get the next row set with exception: |FAILED: )*";
     let exception = r"(?:[\w.]*?(\w+(?:Exception|Error))\b:? ?)*";
-    Regex::new(&format!(r"{wrappers}{exception}(\[Error \d+\]: )?(?:[Ll]ine (\d{{1,9}}):(-?\d{{1,9}}) )?")).ok()
+    Regex::new(&format!(
+        r"{wrappers}{exception}(\[Error \d+\]: )?(?:(?:[Ll]ine )?(\d{{1,9}}):(-?\d{{1,9}}) )?"
+    ))
+    .ok()
 });
 
 impl Diagnosis {
@@ -115,7 +134,8 @@ impl Diagnosis {
             }
         }
         let found = FALLBACK.as_ref().and_then(|pattern| pattern.captures(start));
-        let summary = match found.as_ref().and_then(|found| found.get(1)).map(|name| name.as_str()) {
+        let summary = match found.as_ref().and_then(|found| found.get(1)).map(|name| name.as_str())
+        {
             Some("ParseException") => "syntax error".into(),
             Some("SemanticException") => "the server could not compile the statement".into(),
             Some(exception) => format!("the server failed with {exception}"),
@@ -143,15 +163,21 @@ mod tests {
     #[test]
     fn a_literal_that_imitates_a_message_stays_hidden() {
         assert_eq!(
-            summary("ParseException line 2:7 cannot recognize input near 'Table not found 'hidden''"),
+            summary(
+                "ParseException line 2:7 cannot recognize input near 'Table not found 'hidden''"
+            ),
             "Some((2, 7)) syntax error"
         );
         assert_eq!(
-            summary("SemanticException [Error 10002]: Line 1:9 Invalid column reference ''hidden''"),
+            summary(
+                "SemanticException [Error 10002]: Line 1:9 Invalid column reference ''hidden''"
+            ),
             "Some((1, 9)) the server could not compile the statement"
         );
         assert_eq!(
-            summary("java.io.IOException: java.lang.NumberFormatException: For input string: \"hidden\""),
+            summary(
+                "java.io.IOException: java.lang.NumberFormatException: For input string: \"hidden\""
+            ),
             "None the server failed with NumberFormatException"
         );
     }

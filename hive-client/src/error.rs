@@ -54,7 +54,11 @@ pub struct ServerError {
 }
 
 impl ServerError {
-    pub(crate) fn new(sql_state: Option<String>, code: Option<i32>, message: String) -> ServerError {
+    pub(crate) fn new(
+        sql_state: Option<String>,
+        code: Option<i32>,
+        message: String,
+    ) -> ServerError {
         let is_state = |text: &String| text.len() == 5 && text.chars().all(char::is_alphanumeric);
         ServerError {
             diagnosis: Diagnosis::of(&message),

@@ -36,6 +36,7 @@ mod operation;
 mod rpc;
 mod session;
 
+pub use catalog::HIVE_TABLE_TYPES;
 pub use config::Config;
 pub use cursor::{Cursor, Fetch};
 pub use diagnosis::Cause;

@@ -11,12 +11,11 @@ pub(crate) fn field(column: &TColumnDesc) -> Result<Field, Error> {
     let Some(TTypeEntry::PrimitiveEntry(entry)) = column.type_desc.types.first() else {
         return Err(unsupported("has no type"));
     };
-    let qualifier = |key: &str| {
-        match entry.type_qualifiers.as_ref().and_then(|all| all.qualifiers.get(key)) {
+    let qualifier =
+        |key: &str| match entry.type_qualifiers.as_ref().and_then(|all| all.qualifiers.get(key)) {
             Some(TTypeQualifierValue::I32Value(value)) => u32::try_from(*value).ok(),
             _ => None,
-        }
-    };
+        };
     // The length changes nothing in Arrow, so a column without one is as good as a string.
     let sized = |hive_type: fn(u32) -> HiveType| {
         qualifier("characterMaximumLength").map_or(HiveType::String, hive_type)
@@ -49,7 +48,9 @@ pub(crate) fn field(column: &TColumnDesc) -> Result<Field, Error> {
         TTypeId::MAP_TYPE => HiveType::Opaque("map"),
         TTypeId::STRUCT_TYPE => HiveType::Opaque("struct"),
         TTypeId::UNION_TYPE => HiveType::Opaque("uniontype"),
-        TTypeId(id) => return Err(unsupported(&format!("has the unknown type {id}; cast it to string"))),
+        TTypeId(id) => {
+            return Err(unsupported(&format!("has the unknown type {id}; cast it to string")));
+        }
     };
     Ok(Field::new(name, hive_type))
 }

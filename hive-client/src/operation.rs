@@ -58,7 +58,8 @@ impl<'s> Operation<'s> {
             let asked = Instant::now();
             let reply = self.poll()?;
             let state = reply.operation_state.ok_or(Error::malformed("the status has no state"))?;
-            let fraction = reply.progress_update_response.as_ref().map(|job| job.progressed_percentage.0);
+            let fraction =
+                reply.progress_update_response.as_ref().map(|job| job.progressed_percentage.0);
             let status = Status {
                 queued: state == TOperationState::PENDING_STATE,
                 fraction: fraction.filter(|done| *done > 0.0).map(|done| done.min(1.0)),
@@ -85,14 +86,17 @@ impl<'s> Operation<'s> {
         let (connection, reply) = self.session.take_connection()?.fetch(&request)?;
         self.session.connection = Some(connection);
         let lines = reply.rows.columns().take(1).flat_map(|column| column.cells()).flatten();
-        Ok(lines.map(|line| hive_model::Redacted::new(String::from_utf8_lossy(line).into())).collect())
+        Ok(lines
+            .map(|line| hive_model::Redacted::new(String::from_utf8_lossy(line).into()))
+            .collect())
     }
 
     /// Adds the query's id to a server's error. Hive 2 has no such call.
     pub(crate) fn identify(&mut self, mut error: Error) -> Error {
         if let Error::Server(error) = &mut error {
             let reply = self.session.call(&TGetQueryIdReq::new(self.handle.clone()));
-            let plain = |id: &String| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_graphic());
+            let plain =
+                |id: &String| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_graphic());
             error.query_id = reply.ok().map(|reply| reply.query_id).filter(plain);
         }
         error

@@ -56,7 +56,10 @@ impl Connection {
         }
     }
 
-    pub(crate) fn fetch(self, request: &TFetchResultsReq) -> Result<(Connection, FetchReply), Error> {
+    pub(crate) fn fetch(
+        self,
+        request: &TFetchResultsReq,
+    ) -> Result<(Connection, FetchReply), Error> {
         self.send(request)?.receive_rows()
     }
 }

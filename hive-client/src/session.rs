@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use hive_model::Server;
-use hs2_auth::{Endpoint, Interrupt, Peer};
+use hs2_auth::{Auth, Endpoint, Interrupt, Peer};
 use hs2_proto::Call;
 use hs2_proto::generated::*;
 
@@ -51,8 +51,9 @@ impl Session {
             let state = config.session_state(&refused);
             let request = TOpenSessionReq::new(version, config.user.clone(), None, state);
             let reply;
-            (connection, reply) = connection.call(&request).map_err(name_mismatch)?;
-            let reply = reply.map_err(name_mismatch)?;
+            (connection, reply) =
+                connection.call(&request).map_err(|error| name_mismatch(error, config))?;
+            let reply = reply.map_err(|error| name_mismatch(error, config))?;
             match (check(&reply.status), refused_preference(config, &request, &reply.status)) {
                 (Ok(()), _) => break reply,
                 (Err(_), Some(key)) => refused.push(key),
@@ -72,7 +73,8 @@ impl Session {
         };
         let version = reply.server_protocol_version.0.saturating_add(1);
         if reply.server_protocol_version < TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V6 {
-            let problem = format!("the server speaks protocol V{version}; columnar results need V6");
+            let problem =
+                format!("the server speaks protocol V{version}; columnar results need V6");
             return Err(Error::Unsupported(problem));
         }
         log::debug!("opened a session on protocol V{version}");
@@ -101,7 +103,8 @@ impl Session {
         let left = self.interrupt.deadline().map(|at| at.saturating_duration_since(Instant::now()));
         let timeout = left.map(|left| left.as_secs().min(i32::MAX as u64) as i64 + 2);
         log::debug!("executing a statement of {} bytes", sql.len());
-        let reply = self.call(&TExecuteStatementReq::new(self.handle.clone(), sql.into(), true, timeout))?;
+        let reply =
+            self.call(&TExecuteStatementReq::new(self.handle.clone(), sql.into(), true, timeout))?;
         Operation::begin(self, &reply.status, reply.operation_handle)
     }
 
@@ -162,11 +165,12 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         let first = self.connection.take().ok_or(Error::Disconnected);
-        let closed = first.and_then(|first| self.close(first, &clean_up_deadline())).or_else(|_| {
-            let deadline = clean_up_deadline();
-            let second = Connection::open(&self.peer, &self.config, &deadline)?;
-            self.close(second, &deadline)
-        });
+        let closed =
+            first.and_then(|first| self.close(first, &clean_up_deadline())).or_else(|_| {
+                let deadline = clean_up_deadline();
+                let second = Connection::open(&self.peer, &self.config, &deadline)?;
+                self.close(second, &deadline)
+            });
         match closed {
             Ok(()) => log::debug!("closed the session"),
             Err(error) => log::warn!("could not close the session on {}: {error}", self.peer),
@@ -185,18 +189,25 @@ fn clean_up_deadline() -> Interrupt {
 }
 
 /// The preference in `request` that `status` complains of. Hive has no code for this error.
-fn refused_preference(config: &Config, request: &TOpenSessionReq, status: &TStatus) -> Option<&'static str> {
+fn refused_preference(
+    config: &Config,
+    request: &TOpenSessionReq,
+    status: &TStatus,
+) -> Option<&'static str> {
     let (sent, message) = (request.configuration.as_ref()?, status.error_message.as_ref()?);
     let named = |key: &&str| message.contains(&format!("Cannot modify {key} at runtime"));
     config.preferences.keys().copied().filter(|key| sent.contains_key(*key)).find(named)
 }
 
 /// The first reply on a connection tells what kind of server this is.
-fn name_mismatch(error: Error) -> Error {
+fn name_mismatch(error: Error, config: &Config) -> Error {
     let peer = match error {
         Error::Protocol(hs2_proto::Error::NotThrift(first)) => Peer::recognise(first),
         // Such as a metastore, which speaks Thrift but has no OpenSession.
         Error::Protocol(hs2_proto::Error::Refused(_)) => Peer::Unknown,
+        Error::Transport(hs2_auth::Error::Lost(_)) if matches!(config.auth, Auth::NoSasl) => {
+            Peer::Sasl
+        }
         other => return other,
     };
     hs2_auth::Error::Mismatch(peer).into()

@@ -55,7 +55,9 @@ impl Filter {
     pub fn fields(&self) -> Vec<&Field> {
         match self {
             Filter::Test(field, _) => vec![field],
-            Filter::And(parts) | Filter::Or(parts) => parts.iter().flat_map(Filter::fields).collect(),
+            Filter::And(parts) | Filter::Or(parts) => {
+                parts.iter().flat_map(Filter::fields).collect()
+            }
         }
     }
 }
@@ -129,7 +131,9 @@ impl LikePattern {
             match (pattern, chars.next()) {
                 ([], None) => return true,
                 ([Piece::AnyRun, rest @ ..], _) => (pattern, retry) = (rest, Some((rest, text))),
-                ([piece, rest @ ..], Some(c)) if [Piece::AnyOne, Piece::Plain(c)].contains(piece) => {
+                ([piece, rest @ ..], Some(c))
+                    if [Piece::AnyOne, Piece::Plain(c)].contains(piece) =>
+                {
                     (pattern, text) = (rest, chars.as_str());
                 }
                 _ => {
@@ -157,8 +161,12 @@ mod tests {
     #[test]
     fn like_matches_whole_text_by_character() {
         let like = |text, pattern| LikePattern::new(pattern).matches(text);
-        assert!(like("", "%") && like("é\n😀", "___") && like("aXbXbc", "a%bc") && like("ab", "%a%b%"));
+        assert!(
+            like("", "%") && like("é\n😀", "___") && like("aXbXbc", "a%bc") && like("ab", "%a%b%")
+        );
         assert!(like("5%", r"5\%") && like(r"a\b", r"a\b"));
-        assert!(!like("", "_") && !like("abc", "b%") && !like("abcd", "a%c") && !like("55", r"5\%"));
+        assert!(
+            !like("", "_") && !like("abc", "b%") && !like("abcd", "a%c") && !like("55", r"5\%")
+        );
     }
 }

@@ -16,7 +16,10 @@ pub enum HiveType {
     BigInt,
     Float,
     Double,
-    Decimal { precision: u8, scale: u8 },
+    Decimal {
+        precision: u8,
+        scale: u8,
+    },
     String,
     Varchar(u32),
     Char(u32),

@@ -59,7 +59,8 @@ pub struct Partition {
 impl Partition {
     /// Reads a name as `SHOW PARTITIONS` prints it, such as `day=2026-01-31/path=a%2Fb`.
     pub fn from_name(name: &str) -> Result<Partition, ParseError> {
-        let pair = |part: &str| part.split_once('=').map(|(key, value)| (unescape(key), unescape(value)));
+        let pair =
+            |part: &str| part.split_once('=').map(|(key, value)| (unescape(key), unescape(value)));
         let values = name.split('/').map(pair).collect::<Option<_>>();
         Ok(Partition { values: values.ok_or(ParseError::Name("a partition is not key=value"))? })
     }

@@ -107,7 +107,10 @@ pub fn decimal(text: &[u8], scale: u8) -> Option<Scaled> {
         Some(magnitude) => (magnitude.into(), true),
         None => long_decimal(unsigned, scale.into())?,
     };
-    Some(Scaled { floor: if negative { -magnitude - i128::from(!exact) } else { magnitude }, exact })
+    Some(Scaled {
+        floor: if negative { -magnitude - i128::from(!exact) } else { magnitude },
+        exact,
+    })
 }
 
 /// The usual cell: up to 18 digits, padded to the scale.

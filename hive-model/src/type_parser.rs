@@ -250,7 +250,10 @@ mod tests {
     #[test]
     fn errors_say_where_and_why() {
         let error = |text: &str| Field::parse_list(text, 64).unwrap_err().to_string();
-        assert_eq!(error("a int, b strng"), "invalid type at character 10: `strng` is not a Hive type");
+        assert_eq!(
+            error("a int, b strng"),
+            "invalid type at character 10: `strng` is not a Hive type"
+        );
         assert_eq!(error("a array<int"), "invalid type at character 12: expected `>`");
         assert!(error("a decimal(39)").contains("precision"));
         assert!(error(&format!("a {}", "array<".repeat(1_000_000))).contains("max_nesting"));

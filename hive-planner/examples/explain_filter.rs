@@ -7,7 +7,8 @@ use hive_planner::{Request, parse_predicate, plan};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let filter = std::env::args().nth(1).unwrap_or("id IN (1, 2) AND total > 9.5".into());
     let columns = [("id", "bigint"), ("total", "double"), ("day", "date")];
-    let table = Table::new("orders".parse()?, columns.map(|(name, kind)| Column::new(name, kind)).into());
+    let table =
+        Table::new("orders".parse()?, columns.map(|(name, kind)| Column::new(name, kind)).into());
     let mut request = Request::default();
     request.predicate = Some(parse_predicate(&filter)?);
     println!("{}", plan(&table, Server::Hive { major: 4 }, &request)?.explain());

@@ -1,7 +1,9 @@
 //! Gives a predicate's values their columns' types, and pushes its negations into the tests.
 
 use hive_model::text::{self, NANOS_PER_SECOND, SECONDS_PER_DAY, Scaled};
-use hive_model::{Comparison, Field, Filter, HiveType, LikePattern, Literal, Predicate, Test, Value};
+use hive_model::{
+    Comparison, Field, Filter, HiveType, LikePattern, Literal, Predicate, Test, Value,
+};
 
 use crate::Error;
 
@@ -15,7 +17,12 @@ pub(crate) fn bind(predicate: &Predicate, columns: Columns) -> Result<Filter, Er
     bind_within(predicate, columns, false, 0)
 }
 
-fn bind_within(predicate: &Predicate, columns: Columns, negated: bool, depth: usize) -> Result<Filter, Error> {
+fn bind_within(
+    predicate: &Predicate,
+    columns: Columns,
+    negated: bool,
+    depth: usize,
+) -> Result<Filter, Error> {
     if depth > MAX_DEPTH {
         return Err(Error::Request(format!("the filter nests deeper than {MAX_DEPTH} levels")));
     }
@@ -52,7 +59,9 @@ fn bind_within(predicate: &Predicate, columns: Columns, negated: bool, depth: us
                 let test = if negated { Test::NotLike } else { Test::Like };
                 Ok(Filter::Test(field, test(LikePattern::new(pattern))))
             }
-            (field, _) => Err(Error::Request(format!("LIKE on `{}` needs text on both sides", field.name))),
+            (field, _) => {
+                Err(Error::Request(format!("LIKE on `{}` needs text on both sides", field.name)))
+            }
         },
     }
 }
@@ -111,10 +120,13 @@ fn place(field: &Field, literal: &Literal) -> Result<Place, Error> {
         Literal::Text(text) => (Some(text.as_str()), Some(text.as_str())),
         Literal::Bool(_) | Literal::Binary(_) => (None, None),
     };
-    let on_grid = |scale, max: i128, min| Some(within(text::decimal(number?.as_bytes(), scale)?, min, max));
+    let on_grid =
+        |scale, max: i128, min| Some(within(text::decimal(number?.as_bytes(), scale)?, min, max));
     let integer = |max: i64| (on_grid(0, max.into(), (-max - 1).into()), "a number");
     let (place, expected) = match (&field.hive_type, literal) {
-        (HiveType::Boolean, Literal::Bool(value)) => return Ok(Place::At(Value::Int((*value).into()))),
+        (HiveType::Boolean, Literal::Bool(value)) => {
+            return Ok(Place::At(Value::Int((*value).into())));
+        }
         (HiveType::Boolean, _) => (None, "true or false"),
         (HiveType::TinyInt, _) => integer(i8::MAX.into()),
         (HiveType::SmallInt, _) => integer(i16::MAX.into()),
@@ -124,14 +136,17 @@ fn place(field: &Field, literal: &Literal) -> Result<Place, Error> {
             let max = 10i128.pow(precision.into()) - 1;
             (on_grid(scale, max, -max), "a number")
         }
-        (HiveType::Float, _) => (number.and_then(float).map(Value::Float).map(Place::At), "a number"),
+        (HiveType::Float, _) => {
+            (number.and_then(float).map(Value::Float).map(Place::At), "a number")
+        }
         (HiveType::Double, _) => {
             (number.and_then(|text| text.parse().ok()).map(Value::Float).map(Place::At), "a number")
         }
         (HiveType::Date, _) => (time.and_then(nanoseconds).map(day), "a date such as '2026-01-31'"),
-        (HiveType::Timestamp, _) => {
-            (time.and_then(nanoseconds).map(Value::Int).map(Place::At), "a time such as '2026-01-31 09:30:00'")
-        }
+        (HiveType::Timestamp, _) => (
+            time.and_then(nanoseconds).map(Value::Int).map(Place::At),
+            "a time such as '2026-01-31 09:30:00'",
+        ),
         (HiveType::TimestampWithLocalTimeZone, _) => (
             time.and_then(instant).map(Value::Int).map(Place::At),
             "a time with its offset, such as '2026-01-31 09:30:00Z' or '2026-01-31 09:30:00+01:00'",
@@ -142,14 +157,28 @@ fn place(field: &Field, literal: &Literal) -> Result<Place, Error> {
         (HiveType::String | HiveType::Varchar(_), Literal::Text(text)) => {
             return Ok(Place::At(Value::Text(text.clone())));
         }
-        (HiveType::String | HiveType::Varchar(_) | HiveType::Char(_), _) => (None, "text in quotes"),
-        (HiveType::Binary, Literal::Binary(bytes)) => return Ok(Place::At(Value::Binary(bytes.clone()))),
-        (HiveType::Binary, Literal::Text(text)) => return Ok(Place::At(Value::Binary(text.clone().into()))),
+        (HiveType::String | HiveType::Varchar(_) | HiveType::Char(_), _) => {
+            (None, "text in quotes")
+        }
+        (HiveType::Binary, Literal::Binary(bytes)) => {
+            return Ok(Place::At(Value::Binary(bytes.clone())));
+        }
+        (HiveType::Binary, Literal::Text(text)) => {
+            return Ok(Place::At(Value::Binary(text.clone().into())));
+        }
         (HiveType::Binary, _) => (None, "text in quotes, or bytes such as X'00ff'"),
-        _ => (None, "nothing here: only IS NULL and IS NOT NULL apply to it"),
+        (hive_type, _) => {
+            let problem = format!(
+                "column `{}` is {hive_type}; only IS NULL and IS NOT NULL apply to it",
+                field.name
+            );
+            return Err(Error::Request(problem));
+        }
     };
     let Field { name, hive_type } = field;
-    place.ok_or_else(|| Error::Request(format!("column `{name}` is {hive_type}; compare it with {expected}")))
+    place.ok_or_else(|| {
+        Error::Request(format!("column `{name}` is {hive_type}; compare it with {expected}"))
+    })
 }
 
 fn within(number: Scaled, min: i128, max: i128) -> Place {

@@ -16,14 +16,19 @@ pub(crate) fn statements(text: &str) -> Result<Vec<Vec<Range<usize>>>, Unclosed>
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         // A setting's value is not SQL: `/data/*` opens no comment.
-        let in_setting = tokens.first().is_some_and(|word| text[word.clone()].eq_ignore_ascii_case("set"));
+        let in_setting =
+            tokens.first().is_some_and(|word| text[word.clone()].eq_ignore_ascii_case("set"));
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let (length, is_token) = match first {
             '-' if rest.starts_with("--") => (rest.find(['\n', '\r']).unwrap_or(rest.len()), false),
-            '/' if rest.starts_with("/*") && !(in_setting && text[..at].ends_with(|c: char| !c.is_whitespace())) => {
+            '/' if rest.starts_with("/*")
+                && !(in_setting && text[..at].ends_with(|c: char| !c.is_whitespace())) =>
+            {
                 (rest[2..].find("*/").ok_or(Unclosed { at, what: "comment" })? + 4, false)
             }
-            '\'' | '"' | '`' => (quoted(rest.as_bytes()).ok_or(Unclosed { at, what: "quote" })?, true),
+            '\'' | '"' | '`' => {
+                (quoted(rest.as_bytes()).ok_or(Unclosed { at, what: "quote" })?, true)
+            }
             ';' => {
                 statements.push(std::mem::take(&mut tokens));
                 (1, false)

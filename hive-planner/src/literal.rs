@@ -20,7 +20,11 @@ pub(crate) fn string(text: &str) -> String {
 
 pub(crate) fn bigint(value: i128) -> String {
     // The sign is an operator, and the digits of the least bigint do not fit one.
-    if value == i64::MIN.into() { format!("CAST('{value}' AS BIGINT)") } else { format!("{value}L") }
+    if value == i64::MIN.into() {
+        format!("CAST('{value}' AS BIGINT)")
+    } else {
+        format!("{value}L")
+    }
 }
 
 pub(crate) fn decimal(unscaled: i128, precision: u8, scale: u8) -> String {

@@ -11,6 +11,8 @@ use crate::literal;
 const PUSHED_DAYS: RangeInclusive<i128> = -141_349..=2_932_896;
 /// 1901 to 9998. Before that, zone rules differ between readers.
 const PUSHED_SECONDS: RangeInclusive<i128> = -2_177_452_800..=253_370_764_800;
+/// What a text partition key reads as where it is NULL.
+const DEFAULT_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
 
 /// A condition that keeps at least the rows that a filter keeps.
 #[derive(Clone)]
@@ -38,14 +40,18 @@ impl Pushdown<'_> {
             Filter::Or(parts) => (parts, " OR ", "1 = 0"),
         };
         let is_or = matches!(filter, Filter::Or(_));
-        let pushed: Vec<_> = parts.iter().filter_map(|part| self.push_within(part, under_or || is_or)).collect();
+        let pushed: Vec<_> =
+            parts.iter().filter_map(|part| self.push_within(part, under_or || is_or)).collect();
         let whole = pushed.len() == parts.len();
         if !whole && (is_or || pushed.is_empty()) {
             return None;
         }
         let exact = whole && pushed.iter().all(|part| part.exact);
         let sql: Vec<_> = pushed.into_iter().map(|part| part.sql).collect();
-        Some(Pushed { sql: if sql.is_empty() { empty.into() } else { format!("({})", sql.join(operator)) }, exact })
+        Some(Pushed {
+            sql: if sql.is_empty() { empty.into() } else { format!("({})", sql.join(operator)) },
+            exact,
+        })
     }
 
     fn test(&self, field: &Field, test: &Test, under_or: bool) -> Option<Pushed> {
@@ -56,31 +62,39 @@ impl Pushdown<'_> {
             (HiveType::TinyInt | HiveType::SmallInt | HiveType::Int, _) => {
                 exactly(&column, test, |value| Some(int(value)?.to_string()))
             }
-            (HiveType::BigInt, Server::Other) => exactly(&column, test, |value| Some(int(value)?.to_string())),
+            (HiveType::BigInt, Server::Other) => {
+                exactly(&column, test, |value| Some(int(value)?.to_string()))
+            }
             // Other servers escape and compare in ways that no test here covers.
             (_, Server::Other) => None,
             (HiveType::String | HiveType::Varchar(_) | HiveType::Char(_), _) => {
-                text(&self.text_operand(field, column, test, under_or), test)
+                self.text_test(field, &column, test, under_or)
             }
             // For us a union is NULL when its member is. For Hive it is not.
             (HiveType::Union(_), _) => None,
             _ if is_null_test => exactly(&column, test, |_| None),
-            (HiveType::BigInt, _) => exactly(&column, test, |value| int(value).map(literal::bigint)),
+            (HiveType::BigInt, _) => {
+                exactly(&column, test, |value| int(value).map(literal::bigint))
+            }
             (HiveType::Boolean, _) if !is_range(test) => {
                 exactly(&column, test, |value| Some((int(value)? == 1).to_string()))
             }
-            (&HiveType::Decimal { precision, scale }, _) => {
-                exactly(&column, test, |value| Some(literal::decimal(int(value)?, precision, scale)))
-            }
+            (&HiveType::Decimal { precision, scale }, _) => exactly(&column, test, |value| {
+                Some(literal::decimal(int(value)?, precision, scale))
+            }),
             (HiveType::Date, _) => exactly(&column, test, |value| {
-                int(value).filter(|days| PUSHED_DAYS.contains(days)).map(|days| literal::date(days as i32))
+                int(value)
+                    .filter(|days| PUSHED_DAYS.contains(days))
+                    .map(|days| literal::date(days as i32))
             }),
             (HiveType::Timestamp, Server::Hive { major }) => {
                 // Statistics are kept in milliseconds, and before Hive 4 in the writer's zone.
                 let slack = if major >= 4 { 2 } else { 2 * SECONDS_PER_DAY };
                 let bound = |value: &Value, shift: i64| {
                     let seconds = int(value)?.div_euclid(NANOS_PER_SECOND.into());
-                    PUSHED_SECONDS.contains(&seconds).then(|| literal::timestamp(seconds as i64 + shift))
+                    PUSHED_SECONDS
+                        .contains(&seconds)
+                        .then(|| literal::timestamp(seconds as i64 + shift))
                 };
                 enclosing(&column, test, |low| bound(low, -slack), |high| bound(high, slack))
             }
@@ -89,20 +103,56 @@ impl Pushdown<'_> {
         }
     }
 
-    /// What to compare in place of a text column, so that Hive compares the text that it returns.
-    fn text_operand(&self, field: &Field, column: String, test: &Test, under_or: bool) -> String {
-        // A NULL partition key reads as a marker's text but fails `IS NOT NULL`, which is also what
-        // the optimiser makes of `a < x OR a >= x`. A view hides which columns are keys.
+    /// A test under which Hive compares the text that it returns. Any text column may be a
+    /// partition key, since a view hides which are.
+    fn text_test(
+        &self,
+        field: &Field,
+        column: &str,
+        test: &Test,
+        under_or: bool,
+    ) -> Option<Pushed> {
+        let length = match field.hive_type {
+            HiveType::Varchar(length) | HiveType::Char(length) => length as usize,
+            _ => usize::MAX,
+        };
+        let is_key =
+            self.table.columns.iter().any(|key| key.is_partition_key && key.name == field.name);
+        let keeps_default = passes(test, &DEFAULT_PARTITION[..length.min(DEFAULT_PARTITION.len())]);
+        // A NULL key fails `IS NOT NULL`, which is also what the optimiser makes of `a < x OR a >= x`.
         let is_equality = matches!(test, Test::Compare(Comparison::Eq, _) | Test::In(_));
-        let tests_null = matches!(test, Test::IsNull | Test::IsNotNull) || (under_or && !is_equality);
-        // A bare key is compared by the metastore's database, under that one's collation.
-        let is_key = self.table.columns.iter().any(|key| key.is_partition_key && key.name == field.name);
-        match field.hive_type {
+        let tests_null =
+            matches!(test, Test::IsNull | Test::IsNotNull) || (under_or && !is_equality);
+        let operand = match field.hive_type {
             HiveType::Char(_) => format!("rtrim({column})"),
-            HiveType::String if !tests_null && !is_key => column,
+            // A bare key is compared by the metastore's database, under that one's collation.
+            HiveType::String if !(tests_null || is_key || keeps_default) => column.into(),
             // This also keeps a literal from being cut to a varchar's length.
             _ => format!("concat({column}, '')"),
-        }
+        };
+        // The metastore fails on an equality between the marker and anything but a bare column.
+        let pushed =
+            text(&operand, test).filter(|pushed| !pushed.sql.contains(DEFAULT_PARTITION))?;
+        // Partitions are pruned with that key as NULL, though its rows are filtered as text.
+        let (default, exact) = match field.hive_type {
+            _ if !keeps_default => return Some(pushed),
+            HiveType::String => (format!("{column} = '{DEFAULT_PARTITION}'"), pushed.exact),
+            _ => (format!("{column} IS NULL"), false),
+        };
+        Some(Pushed { sql: format!("({} OR {default})", pushed.sql), exact })
+    }
+}
+
+fn passes(test: &Test, text: &str) -> bool {
+    let value = Value::Text(text.into());
+    match test {
+        Test::IsNull => false,
+        Test::IsNotNull => true,
+        Test::Compare(comparison, other) => comparison.holds(value.order(other)),
+        Test::In(values) => values.contains(&value),
+        Test::NotIn(values) => !values.contains(&value),
+        Test::Like(pattern) => pattern.matches(text),
+        Test::NotLike(pattern) => !pattern.matches(text),
     }
 }
 
@@ -112,11 +162,14 @@ fn is_range(test: &Test) -> bool {
 
 /// The test itself, if `write` can write all of its values.
 fn exactly(operand: &str, test: &Test, write: impl Fn(&Value) -> Option<String>) -> Option<Pushed> {
-    let list = |values: &[Value]| Some(values.iter().map(&write).collect::<Option<Vec<_>>>()?.join(", "));
+    let list =
+        |values: &[Value]| Some(values.iter().map(&write).collect::<Option<Vec<_>>>()?.join(", "));
     let sql = match test {
         Test::IsNull => format!("{operand} IS NULL"),
         Test::IsNotNull => format!("{operand} IS NOT NULL"),
-        Test::Compare(comparison, value) => format!("{operand} {} {}", comparison.symbol(), write(value)?),
+        Test::Compare(comparison, value) => {
+            format!("{operand} {} {}", comparison.symbol(), write(value)?)
+        }
         Test::In(values) => format!("{operand} IN ({})", list(values)?),
         Test::NotIn(values) => format!("{operand} NOT IN ({})", list(values)?),
         Test::Like(_) | Test::NotLike(_) => return None,
@@ -142,7 +195,9 @@ fn like(operand: &str, pattern: &LikePattern) -> Option<Pushed> {
     let runs = pattern.plain_runs().into_iter().enumerate();
     let usable = runs.filter(|(_, run)| !run.is_empty() && !run.contains('\u{fffd}'));
     let position = |index| if index == 0 { "= 1" } else { "> 0" };
-    wider(usable.map(|(index, run)| format!("instr({operand}, {}) {}", literal::string(&run), position(index))))
+    wider(usable.map(|(index, run)| {
+        format!("instr({operand}, {}) {}", literal::string(&run), position(index))
+    }))
 }
 
 /// Hive compares NaN and -0.0 in three ways, and a NaN spoils a file's statistics. So the range is
@@ -156,7 +211,10 @@ fn floats(column: &str, test: &Test) -> Option<Pushed> {
         _ => None,
     };
     let range = enclosing(column, test, |low| bound(low, -1.0), |high| bound(high, 1.0))?;
-    Some(Pushed { sql: format!("({} OR CAST({column} AS STRING) = 'NaN')", range.sql), exact: false })
+    Some(Pushed {
+        sql: format!("({} OR CAST({column} AS STRING) = 'NaN')", range.sql),
+        exact: false,
+    })
 }
 
 /// A closed range around every value that passes the test.

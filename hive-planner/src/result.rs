@@ -20,7 +20,9 @@ pub enum Declared {
 pub fn check_result(expected: &[Field], actual: &[Field], declared: Declared) -> Result<(), Error> {
     let mismatch = |detail: String| {
         Error::Mismatch(match declared {
-            Declared::ByCatalog => format!("the table changed after the read was planned: {detail}; plan it again"),
+            Declared::ByCatalog => {
+                format!("the table changed after the read was planned: {detail}; plan it again")
+            }
             Declared::ByCaller => format!("the result does not match the given schema: {detail}"),
         })
     };
@@ -30,16 +32,22 @@ pub fn check_result(expected: &[Field], actual: &[Field], declared: Declared) ->
     let lenient = declared == Declared::ByCaller;
     for (position, (expected, actual)) in (1..).zip(expected.iter().zip(actual)) {
         let (name, found) = (expected.name.to_lowercase(), actual.name.to_lowercase());
-        let generated = found.strip_prefix("_c").is_some_and(|number| number.parse::<u32>().is_ok());
+        let generated =
+            found.strip_prefix("_c").is_some_and(|number| number.parse::<u32>().is_ok());
         if !(found == name || found.ends_with(&format!(".{name}")) || (lenient && generated)) {
             return Err(mismatch(format!("column {position} is `{found}`, not `{name}`")));
         }
         let same_type = match (&expected.hive_type, &actual.hive_type) {
             (expected, HiveType::Opaque(kind)) => expected.kind() == *kind,
-            (expected, actual) => expected == actual || (lenient && expected.is_text() && actual.is_text()),
+            (expected, actual) => {
+                expected == actual || (lenient && expected.is_text() && actual.is_text())
+            }
         };
         if !same_type {
-            return Err(mismatch(format!("column `{name}` is {}, not {}", actual.hive_type, expected.hive_type)));
+            return Err(mismatch(format!(
+                "column `{name}` is {}, not {}",
+                actual.hive_type, expected.hive_type
+            )));
         }
     }
     Ok(())

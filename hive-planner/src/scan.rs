@@ -42,7 +42,13 @@ pub struct Request {
 
 impl Default for Request {
     fn default() -> Request {
-        Request { columns: None, predicate: None, limit: None, route: Route::Hs2, max_nesting: DEFAULT_MAX_NESTING }
+        Request {
+            columns: None,
+            predicate: None,
+            limit: None,
+            route: Route::Hs2,
+            max_nesting: DEFAULT_MAX_NESTING,
+        }
     }
 }
 
@@ -75,19 +81,28 @@ pub struct Hs2Scan {
 /// Plans a read of `table`, which `server` described.
 pub fn plan(table: &Table, server: Server, request: &Request) -> Result<Hs2Scan, Error> {
     if request.route == Route::Direct {
-        return Err(Error::Unsupported(format!("cannot read directly: {NO_DIRECT_READER}; use route hs2")));
+        return Err(Error::Unsupported(format!(
+            "cannot read directly: {NO_DIRECT_READER}; use route hs2"
+        )));
     }
     let find = |name: &str| find_column(table, name, request.max_nesting);
     let mut fetched = match &request.columns {
-        None => table.columns.iter().map(|column| typed(column, request.max_nesting)).collect::<Result<_, _>>()?,
+        None => table
+            .columns
+            .iter()
+            .map(|column| typed(column, request.max_nesting))
+            .collect::<Result<_, _>>()?,
         Some(names) => names.iter().map(|name| find(name)).collect::<Result<Vec<_>, _>>()?,
     };
     let wanted = fetched.len();
-    if let Some((_, twice)) = fetched.iter().enumerate().find(|(at, field)| fetched[..*at].contains(field)) {
+    if let Some((_, twice)) =
+        fetched.iter().enumerate().find(|(at, field)| fetched[..*at].contains(field))
+    {
         return Err(Error::Request(format!("column `{}` is selected twice", twice.name)));
     }
 
-    let filter = request.predicate.as_ref().map(|predicate| bind::bind(predicate, &find)).transpose()?;
+    let filter =
+        request.predicate.as_ref().map(|predicate| bind::bind(predicate, &find)).transpose()?;
     let (pushed, residual) = split(filter, &Pushdown { table, server });
     for field in residual.iter().flat_map(Filter::fields) {
         if !fetched.contains(field) {
@@ -144,7 +159,9 @@ impl Hs2Scan {
         lines.push(format!("table: {}", self.table.name));
         lines.push(format!("columns: {}", names(self.fetched[..self.wanted].iter().collect())));
         lines.extend(self.pushed.reveal().iter().map(|sql| format!("pushed filter: {sql}")));
-        lines.extend(self.residual.iter().map(|left| format!("local filter on: {}", names(left.fields()))));
+        lines.extend(
+            self.residual.iter().map(|left| format!("local filter on: {}", names(left.fields()))),
+        );
         let place = if self.limit_pushed { "pushed" } else { "local" };
         lines.extend(self.limit.map(|rows| format!("{place} limit: {rows}")));
         lines.push(format!("sql: {}", self.sql.reveal()));
@@ -172,11 +189,15 @@ fn split(filter: Option<Filter>, pushdown: &Pushdown) -> (Vec<String>, Option<Fi
 /// The query's expressions. Helper columns are added to `fetched`; their names start with `_`,
 /// as Hive's own do, and are made unique.
 #[allow(clippy::type_complexity)]
-fn select_list(fetched: &mut Vec<Field>, server: Server) -> Result<(Vec<String>, Vec<(usize, usize)>), Error> {
+fn select_list(
+    fetched: &mut Vec<Field>,
+    server: Server,
+) -> Result<(Vec<String>, Vec<(usize, usize)>), Error> {
     let (mut select, mut helpers, mut counts) = (Vec::new(), Vec::new(), Vec::new());
     for (at, Field { name, hive_type }) in fetched.iter().enumerate() {
-        let column = quote_identifier(name)
-            .map_err(|error| Error::Unsupported(format!("column `{name}` cannot be put into SQL: {error}")))?;
+        let column = quote_identifier(name).map_err(|error| {
+            Error::Unsupported(format!("column `{name}` cannot be put into SQL: {error}"))
+        })?;
         if hive_type.blurs_in_job() && server != Server::Other {
             counts.push((at, fetched.len() + helpers.len()));
             helpers.push(match hive_type {
@@ -214,6 +235,9 @@ fn find_column(table: &Table, given: &str, max_nesting: usize) -> Result<Field, 
 
 fn typed(column: &hive_model::Column, max_nesting: usize) -> Result<Field, Error> {
     column.field(max_nesting).map_err(|error| {
-        Error::Unsupported(format!("column `{}` cannot be read: {error}, or leave the column out", column.name))
+        Error::Unsupported(format!(
+            "column `{}` cannot be read: {error}, or leave the column out",
+            column.name
+        ))
     })
 }

@@ -31,30 +31,44 @@ pub struct Statement {
 impl Script {
     /// One statement, untouched.
     pub fn verbatim(sql: String) -> Script {
-        Script { preamble: Vec::new(), main: Statement { sql: Redacted::new(sql), line: 1, column: 1 } }
+        Script {
+            preamble: Vec::new(),
+            main: Statement { sql: Redacted::new(sql), line: 1, column: 1 },
+        }
     }
 
     /// Reads a file's bytes: UTF-8, or UTF-16 in either byte order, with or without a mark.
     pub fn parse(bytes: &[u8]) -> Result<Script, Error> {
         let text = decode(bytes)?;
         let statements = lexer::statements(&text).map_err(|open| {
-            Error::Request(format!("line {}: a {} is not closed", position(&text[..open.at]).0, open.what))
+            Error::Request(format!(
+                "line {}: a {} is not closed",
+                position(&text[..open.at]).0,
+                open.what
+            ))
         })?;
         let statement = |tokens: &[Range<usize>]| {
             let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end);
             let (line, column) = position(&text[..start]);
             Statement { sql: Redacted::new(text[start..end].into()), line, column }
         };
-        let (main, preamble) = statements.split_last().ok_or(Error::Request("the SQL holds no statement".into()))?;
-        let prepares = |tokens: &Vec<Range<usize>>| matches!(&*text[tokens[0].clone()].to_lowercase(), "set" | "use");
+        let (main, preamble) =
+            statements.split_last().ok_or(Error::Request("the SQL holds no statement".into()))?;
+        let prepares = |tokens: &Vec<Range<usize>>| {
+            matches!(&*text[tokens[0].clone()].to_lowercase(), "set" | "use")
+        };
         if let Some(at) = preamble.iter().position(|tokens| !prepares(tokens)) {
-            let (first, second) = (statement(&statements[at]).line, statement(&statements[at + 1]).line);
+            let (first, second) =
+                (statement(&statements[at]).line, statement(&statements[at + 1]).line);
             return Err(Error::Request(format!(
                 "line {second}: a second statement follows the one on line {first}; a read runs one \
                  statement, with only SET and USE before it"
             )));
         }
-        Ok(Script { preamble: preamble.iter().map(|tokens| statement(tokens)).collect(), main: statement(main) })
+        Ok(Script {
+            preamble: preamble.iter().map(|tokens| statement(tokens)).collect(),
+            main: statement(main),
+        })
     }
 
     /// The table, if the main statement is a `SELECT` that can read no other. Its database is the
@@ -62,20 +76,30 @@ impl Script {
     pub fn sole_table(&self) -> Option<TableName> {
         let words = self.main.words()?;
         let count = |keyword: &str| words.iter().filter(|word| *word == keyword).count();
-        if words[0] != "select" || count("select") != 1 || count("from") != 1 || count("join") != 0 {
+        if words[0] != "select" || count("select") != 1 || count("from") != 1 || count("join") != 0
+        {
             return None;
         }
         let (name, after) = match &words[words.iter().position(|word| word == "from")? + 1..] {
-            [database, dot, table, after @ ..] if dot == "." => (format!("{database}.{table}"), after),
+            [database, dot, table, after @ ..] if dot == "." => {
+                (format!("{database}.{table}"), after)
+            }
             [table, after @ ..] => (table.clone(), after),
             [] => return None,
         };
+        if name.contains(['\'', '"']) {
+            return None;
+        }
         // A comma before the first clause joins another table.
-        let mut rest_of_from = after.iter().take_while(|word| !["where", "limit"].contains(&word.as_str()));
-        let name: TableName = name.parse().ok().filter(|_| !rest_of_from.any(|word| word == ","))?;
+        let mut rest_of_from =
+            after.iter().take_while(|word| !["where", "limit"].contains(&word.as_str()));
+        let name: TableName =
+            name.parse().ok().filter(|_| !rest_of_from.any(|word| word == ","))?;
         let mut database = None;
         for statement in &self.preamble {
-            if let [keyword, name] = &statement.words()?[..] && keyword == "use" {
+            if let [keyword, name] = &statement.words()?[..]
+                && keyword == "use"
+            {
                 database = Some(identifier(name).ok()?);
             }
         }
@@ -87,7 +111,9 @@ impl Script {
 
     /// Whether a statement of the preamble may set `key`.
     pub fn may_set(&self, key: &str) -> bool {
-        let mentions = |sql: &String| sql.contains(key) || sql.split('=').next().is_some_and(|name| name.contains("${"));
+        let mentions = |sql: &String| {
+            sql.contains(key) || sql.split('=').next().is_some_and(|name| name.contains("${"))
+        };
         self.preamble.iter().any(|statement| mentions(statement.sql.reveal()))
     }
 }
@@ -98,7 +124,8 @@ impl Statement {
         let sql = self.sql.reveal();
         let [tokens] = <[_; 1]>::try_from(lexer::statements(sql).ok()?).ok()?;
         let words: Vec<_> = tokens.into_iter().map(|token| sql[token].to_lowercase()).collect();
-        let substituted = |word: &String| word == "$" || (word.starts_with('`') && word.contains("${"));
+        let substituted =
+            |word: &String| word == "$" || (word.starts_with('`') && word.contains("${"));
         (words[0] == "set" || !words.iter().any(substituted)).then_some(words)
     }
 }
@@ -110,7 +137,9 @@ fn position(before: &str) -> (usize, usize) {
 }
 
 fn decode(bytes: &[u8]) -> Result<String, Error> {
-    let not_text = |line| Error::Request(format!("line {line}: the SQL is not UTF-8 or UTF-16; save it as UTF-8"));
+    let not_text = |line| {
+        Error::Request(format!("line {line}: the SQL is not UTF-8 or UTF-16; save it as UTF-8"))
+    };
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = bytes.as_chunks();
         let mut text = String::new();
@@ -124,7 +153,9 @@ fn decode(bytes: &[u8]) -> Result<String, Error> {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes)?,
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes)?,
         _ => String::from_utf8(bytes.into()).map_err(|error| {
-            not_text(position(&String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()])).0)
+            not_text(
+                position(&String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()])).0,
+            )
         })?,
     };
     match text.find('\0') {

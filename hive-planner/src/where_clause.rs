@@ -16,13 +16,19 @@ const MAX_OPERATORS: usize = 4000;
 /// Strings have Hive's backslash escapes, and `''` is a quote as in standard SQL.
 pub fn parse_predicate(text: &str) -> Result<Predicate, Error> {
     let tokens = Tokenizer::new(&HiveQl, text).with_unescape(false).tokenize_with_location();
-    let tokens = tokens.map_err(|error| syntax(&error.location.to_string()))?;
+    let mut tokens = tokens.map_err(|error| syntax(&error.location.to_string()))?;
     let is_operator = |token: &&TokenWithSpan| {
-        !matches!(token.token, Token::Whitespace(_) | Token::Comma | Token::Number(..) | Token::SingleQuotedString(_))
+        !matches!(
+            token.token,
+            Token::Whitespace(_) | Token::Comma | Token::Number(..) | Token::SingleQuotedString(_)
+        )
     };
     if tokens.iter().filter(is_operator).count() > MAX_OPERATORS {
-        return Err(Error::Request(format!("the filter has over {MAX_OPERATORS} names and operators; use IN")));
+        return Err(Error::Request(format!(
+            "the filter has over {MAX_OPERATORS} names and operators; use IN"
+        )));
     }
+    let held = Held::take(&mut tokens)?;
     let mut parser = Parser::new(&HiveQl).with_tokens_with_locations(tokens);
     let expression = parser.parse_expr().map_err(|error| match error {
         ParserError::RecursionLimitExceeded => Error::Request("the filter nests too deeply".into()),
@@ -34,8 +40,41 @@ pub fn parse_predicate(text: &str) -> Result<Predicate, Error> {
         }
     })?;
     match parser.peek_token() {
-        TokenWithSpan { token: Token::EOF, .. } => predicate(expression),
+        TokenWithSpan { token: Token::EOF, .. } => predicate(expression, &held),
         TokenWithSpan { span, .. } => Err(syntax(&span.start.to_string())),
+    }
+}
+
+/// The constants' texts. sqlparser logs its tokens, so it is given only their indexes here.
+struct Held(Vec<String>);
+
+impl Held {
+    fn take(tokens: &mut [TokenWithSpan]) -> Result<Held, Error> {
+        let mut texts = Vec::new();
+        for TokenWithSpan { token, .. } in tokens {
+            match token {
+                Token::Number(text, _)
+                | Token::SingleQuotedString(text)
+                | Token::DoubleQuotedString(text)
+                | Token::HexStringLiteral(text) => {
+                    texts.push(std::mem::replace(text, texts.len().to_string()))
+                }
+                Token::Word(_) | Token::Whitespace(_) => {}
+                // Other dialects' strings. What is left is punctuation.
+                other if other.to_string().contains(['\'', '"', '$']) => return Err(unsupported()),
+                _ => {}
+            }
+        }
+        Ok(Held(texts))
+    }
+
+    fn text(&self, index: &str) -> Result<&str, Error> {
+        index
+            .parse()
+            .ok()
+            .and_then(|index: usize| self.0.get(index))
+            .map(String::as_str)
+            .ok_or_else(unsupported)
     }
 }
 
@@ -73,32 +112,41 @@ fn unsupported() -> Error {
     )
 }
 
-fn predicate(expression: Expr) -> Result<Predicate, Error> {
+fn predicate(expression: Expr, held: &Held) -> Result<Predicate, Error> {
     let unless = |negated: bool, predicate: Predicate| if negated { !predicate } else { predicate };
     Ok(match expression {
-        Expr::Nested(inner) => predicate(*inner)?,
-        Expr::UnaryOp { op: UnaryOperator::Not, expr } => !predicate(*expr)?,
-        Expr::BinaryOp { op: BinaryOperator::And, .. } => Predicate::And(chain(expression, BinaryOperator::And)?),
-        Expr::BinaryOp { op: BinaryOperator::Or, .. } => Predicate::Or(chain(expression, BinaryOperator::Or)?),
-        Expr::BinaryOp { left, op, right } => comparison(&left, op, &right)?,
+        Expr::Nested(inner) => predicate(*inner, held)?,
+        Expr::UnaryOp { op: UnaryOperator::Not, expr } => !predicate(*expr, held)?,
+        Expr::BinaryOp { op: BinaryOperator::And, .. } => {
+            Predicate::And(chain(expression, BinaryOperator::And, held)?)
+        }
+        Expr::BinaryOp { op: BinaryOperator::Or, .. } => {
+            Predicate::Or(chain(expression, BinaryOperator::Or, held)?)
+        }
+        Expr::BinaryOp { left, op, right } => comparison(&left, op, &right, held)?,
         Expr::IsNull(operand) => Predicate::IsNull(column(&operand)?),
         Expr::IsNotNull(operand) => !Predicate::IsNull(column(&operand)?),
         Expr::IsTrue(operand) => same(column(&operand)?, Literal::Bool(true)),
         Expr::IsNotTrue(operand) => !same(column(&operand)?, Literal::Bool(true)),
         Expr::IsFalse(operand) => same(column(&operand)?, Literal::Bool(false)),
         Expr::IsNotFalse(operand) => !same(column(&operand)?, Literal::Bool(false)),
-        Expr::IsNotDistinctFrom(left, right) => same(column(&left)?, literal(&right)?),
-        Expr::IsDistinctFrom(left, right) => !same(column(&left)?, literal(&right)?),
-        Expr::In { expr, target: InTarget::List(list), negated, global: false } => {
-            unless(negated, Predicate::In(column(&expr)?, list.iter().map(literal).collect::<Result<_, _>>()?))
-        }
-        Expr::Between { expr, negated, low, high } => {
-            unless(negated, hive_model::col(column(&expr)?).between(literal(&low)?, literal(&high)?))
-        }
+        Expr::IsNotDistinctFrom(left, right) => same(column(&left)?, literal(&right, held)?),
+        Expr::IsDistinctFrom(left, right) => !same(column(&left)?, literal(&right, held)?),
+        Expr::In { expr, target: InTarget::List(list), negated, global: false } => unless(
+            negated,
+            Predicate::In(
+                column(&expr)?,
+                list.iter().map(|item| literal(item, held)).collect::<Result<_, _>>()?,
+            ),
+        ),
+        Expr::Between { expr, negated, low, high } => unless(
+            negated,
+            hive_model::col(column(&expr)?).between(literal(&low, held)?, literal(&high, held)?),
+        ),
         Expr::Like { negated, any: false, expr, pattern, escape_char: None } => {
-            unless(negated, Predicate::Like(column(&expr)?, literal(&pattern)?))
+            unless(negated, Predicate::Like(column(&expr)?, literal(&pattern, held)?))
         }
-        other => match literal(&other) {
+        other => match literal(&other, held) {
             Ok(Literal::Bool(true)) => Predicate::And(Vec::new()),
             Ok(Literal::Bool(false)) => Predicate::Or(Vec::new()),
             _ => Predicate::Compare(column(&other)?, Comparison::Eq, Literal::Bool(true)),
@@ -107,7 +155,11 @@ fn predicate(expression: Expr) -> Result<Predicate, Error> {
 }
 
 /// The operands of `a AND b AND c`, without recursing along the chain.
-fn chain(mut expression: Expr, operator: BinaryOperator) -> Result<Vec<Predicate>, Error> {
+fn chain(
+    mut expression: Expr,
+    operator: BinaryOperator,
+    held: &Held,
+) -> Result<Vec<Predicate>, Error> {
     let mut operands = Vec::new();
     loop {
         match expression {
@@ -115,15 +167,26 @@ fn chain(mut expression: Expr, operator: BinaryOperator) -> Result<Vec<Predicate
                 operands.push(*right);
                 expression = *left;
             }
-            first => return [first].into_iter().chain(operands.into_iter().rev()).map(predicate).collect(),
+            first => {
+                return [first]
+                    .into_iter()
+                    .chain(operands.into_iter().rev())
+                    .map(|operand| predicate(operand, held))
+                    .collect();
+            }
         }
     }
 }
 
-fn comparison(left: &Expr, operator: BinaryOperator, right: &Expr) -> Result<Predicate, Error> {
-    let (name, value, flipped) = match literal(right) {
+fn comparison(
+    left: &Expr,
+    operator: BinaryOperator,
+    right: &Expr,
+    held: &Held,
+) -> Result<Predicate, Error> {
+    let (name, value, flipped) = match literal(right, held) {
         Ok(value) => (column(left)?, value, false),
-        Err(_) => (column(right)?, literal(left)?, true),
+        Err(_) => (column(right)?, literal(left, held)?, true),
     };
     let comparison = match (operator, flipped) {
         (BinaryOperator::Spaceship, _) => return Ok(same(name, value)),
@@ -142,7 +205,9 @@ fn comparison(left: &Expr, operator: BinaryOperator, right: &Expr) -> Result<Pre
 fn same(name: String, value: Literal) -> Predicate {
     match value {
         Literal::Null => Predicate::IsNull(name),
-        value => Predicate::Compare(name.clone(), Comparison::Eq, value).and(!Predicate::IsNull(name)),
+        value => {
+            Predicate::Compare(name.clone(), Comparison::Eq, value).and(!Predicate::IsNull(name))
+        }
     }
 }
 
@@ -155,15 +220,17 @@ fn column(expression: &Expr) -> Result<String, Error> {
     }
 }
 
-fn literal(expression: &Expr) -> Result<Literal, Error> {
+fn literal(expression: &Expr, held: &Held) -> Result<Literal, Error> {
     match expression {
-        Expr::Nested(inner) => literal(inner),
-        Expr::Value(value) => constant(&value.value),
-        Expr::UnaryOp { op: op @ (UnaryOperator::Minus | UnaryOperator::Plus), expr } => match literal(expr)? {
-            Literal::Number(digits) => Ok(Literal::Number(format!("{op}{digits}"))),
-            _ => Err(unsupported()),
-        },
-        Expr::TypedString(typed) => match (&typed.data_type, constant(&typed.value.value)?) {
+        Expr::Nested(inner) => literal(inner, held),
+        Expr::Value(value) => constant(&value.value, held),
+        Expr::UnaryOp { op: op @ (UnaryOperator::Minus | UnaryOperator::Plus), expr } => {
+            match literal(expr, held)? {
+                Literal::Number(digits) => Ok(Literal::Number(format!("{op}{digits}"))),
+                _ => Err(unsupported()),
+            }
+        }
+        Expr::TypedString(typed) => match (&typed.data_type, constant(&typed.value.value, held)?) {
             (DataType::Date, Literal::Text(text)) if !text.contains(':') => Ok(Literal::Time(text)),
             (DataType::Timestamp(..), Literal::Text(text)) => Ok(Literal::Time(text)),
             _ => Err(unsupported()),
@@ -172,17 +239,28 @@ fn literal(expression: &Expr) -> Result<Literal, Error> {
     }
 }
 
-fn constant(value: &Value) -> Result<Literal, Error> {
+fn constant(value: &Value, held: &Held) -> Result<Literal, Error> {
     let bad = |what: &str| Error::Request(format!("the filter has a malformed {what}"));
     Ok(match value {
         Value::Null => Literal::Null,
         Value::Boolean(value) => Literal::Bool(*value),
-        Value::Number(digits, _) => Literal::Number(digits.clone()),
-        Value::SingleQuotedString(raw) => Literal::Text(unescape(raw, '\'').ok_or(bad("\\u escape"))?),
-        Value::DoubleQuotedString(raw) => Literal::Text(unescape(raw, '"').ok_or(bad("\\u escape"))?),
+        Value::Number(digits, _) => Literal::Number(held.text(digits)?.into()),
+        Value::SingleQuotedString(raw) => {
+            Literal::Text(unescape(held.text(raw)?, '\'').ok_or(bad("\\u escape"))?)
+        }
+        Value::DoubleQuotedString(raw) => {
+            Literal::Text(unescape(held.text(raw)?, '"').ok_or(bad("\\u escape"))?)
+        }
         Value::HexStringLiteral(digits) => {
+            let digits = held.text(digits)?;
             let byte = |at| Some(radix(digits.get(at..at + 2)?, 16)? as u8);
-            Literal::Binary((0..digits.len()).step_by(2).map(byte).collect::<Option<_>>().ok_or(bad("X'..'"))?)
+            Literal::Binary(
+                (0..digits.len())
+                    .step_by(2)
+                    .map(byte)
+                    .collect::<Option<_>>()
+                    .ok_or(bad("X'..'"))?,
+            )
         }
         _ => return Err(unsupported()),
     })
@@ -196,7 +274,11 @@ fn unescape(raw: &str, quote: char) -> Option<String> {
         let rest = chars.as_str();
         let code = match (c, rest.strip_prefix('u')) {
             ('\\', Some(hex)) => Some((radix(hex.get(..4)?, 16)?, 5)),
-            ('\\', None) => rest.get(..3).and_then(|octal| radix(octal, 8)).filter(|code| *code < 128).zip(Some(3)),
+            ('\\', None) => rest
+                .get(..3)
+                .and_then(|octal| radix(octal, 8))
+                .filter(|code| *code < 128)
+                .zip(Some(3)),
             _ => None,
         };
         if let Some((unit, length)) = code {

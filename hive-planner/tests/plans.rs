@@ -13,7 +13,8 @@ fn table() -> Table {
     let schema = "id bigint, n tinyint, ok boolean, x double, price decimal(5,2), name string, code char(3), \
                   born date, at timestamp, tags array<string>, day string";
     let fields = Field::parse_list(schema, 8).unwrap();
-    let mut columns: Vec<_> = fields.iter().map(|f| Column::new(&f.name, f.hive_type.to_string())).collect();
+    let mut columns: Vec<_> =
+        fields.iter().map(|f| Column::new(&f.name, f.hive_type.to_string())).collect();
     columns.last_mut().unwrap().is_partition_key = true;
     Table::new("db.t".parse().unwrap(), columns)
 }
@@ -27,14 +28,14 @@ fn request(columns: &[&str], predicate: Option<Predicate>) -> Request {
 
 /// One line for each filter: what is pushed and whether it is checked again, or the error.
 fn check(filters: &[&str], expected: Expect) {
-    let line = |filter: &&str| {
-        match parse_predicate(filter).and_then(|filter| plan(&table(), HIVE, &request(&["id"], Some(filter)))) {
-            Ok(scan) => {
-                let pushed = scan.sql.reveal().split_once(" WHERE ").map_or("-", |(_, pushed)| pushed);
-                format!("{pushed}{}\n", if scan.residual.is_some() { " + local" } else { "" })
-            }
-            Err(error) => format!("error: {error}\n"),
+    let line = |filter: &&str| match parse_predicate(filter)
+        .and_then(|filter| plan(&table(), HIVE, &request(&["id"], Some(filter))))
+    {
+        Ok(scan) => {
+            let pushed = scan.sql.reveal().split_once(" WHERE ").map_or("-", |(_, pushed)| pushed);
+            format!("{pushed}{}\n", if scan.residual.is_some() { " + local" } else { "" })
         }
+        Err(error) => format!("error: {error}\n"),
     };
     expected.assert_eq(&filters.iter().map(line).collect::<String>());
 }
@@ -64,7 +65,15 @@ fn exact_filters_are_pushed_whole() {
 #[test]
 fn a_value_that_the_column_cannot_hold_is_compared_exactly() {
     check(
-        &["n < 1.5", "n >= -1.5", "n = 1.5", "n <> 1000", "n > 1000", "price > 1.005", "born >= '2026-01-31 12:00'"],
+        &[
+            "n < 1.5",
+            "n >= -1.5",
+            "n = 1.5",
+            "n <> 1000",
+            "n > 1000",
+            "price > 1.005",
+            "born >= '2026-01-31 12:00'",
+        ],
         expect![[r#"
             `n` <= 1
             `n` > -2
@@ -79,18 +88,29 @@ fn a_value_that_the_column_cannot_hold_is_compared_exactly() {
 
 #[test]
 fn null_keeps_no_row_under_any_negation() {
-    check(&["n = null", "not n = null", "n in (1, null)", "n not in (1, null)"], expect![[r#"
+    check(
+        &["n = null", "not n = null", "n in (1, null)", "n not in (1, null)"],
+        expect![[r#"
         1 = 0
         1 = 0
         `n` IN (1)
         1 = 0
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn doubtful_filters_are_widened_or_kept_local() {
     check(
-        &["x > 0", "x <> 1", "at = '2026-01-31T09:30:00.5'", "name > 'é'", "name like 'a%b\\_'", "born = '1000-01-01'", "n = 1 or x <> 1"],
+        &[
+            "x > 0",
+            "x <> 1",
+            "at = '2026-01-31T09:30:00.5'",
+            "name > 'é'",
+            "name like 'a%b\\_'",
+            "born = '1000-01-01'",
+            "n = 1 or x <> 1",
+        ],
         expect![[r#"
             (`x` >= CAST('-1e-37' AS DOUBLE) OR CAST(`x` AS STRING) = 'NaN') + local
             - + local
@@ -105,20 +125,33 @@ fn doubtful_filters_are_widened_or_kept_local() {
 
 #[test]
 fn text_stays_text() {
-    check(&[r"name = 'it''s \'${env:HOME}\' \\ -- ; \u00e9\n'"], expect![[r#"
+    check(
+        &[r"name = 'it''s \'${env:HOME}\' \\ -- ; \u00e9\n'"],
+        expect![[r#"
         `name` = 'it\u0027s \u0027\u0024{env:HOME}\u0027 \u005c -\u002d \u003b é\u000a'
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn mistakes_are_named_without_their_literals() {
     check(
-        &["nmae = 'secret'", "born = 'secret'", "name = 5", "tags = 'secret'", "id = 'secret' 'x'", "name = 'secret", "id >", "length(name) = 1", "id = n"],
+        &[
+            "nmae = 'secret'",
+            "born = 'secret'",
+            "name = 5",
+            "tags = 'secret'",
+            "id = 'secret' 'x'",
+            "name = 'secret",
+            "id >",
+            "length(name) = 1",
+            "id = n",
+        ],
         expect![[r#"
             error: column `nmae` not found in `db.t`; did you mean `name`?
             error: column `born` is date; compare it with a date such as '2026-01-31'
             error: column `name` is string; compare it with text in quotes
-            error: column `tags` is array<string>; compare it with nothing here: only IS NULL and IS NOT NULL apply to it
+            error: column `tags` is array<string>; only IS NULL and IS NOT NULL apply to it
             error: the filter has a syntax error at line: 1, column: 15
             error: the filter has a syntax error at line: 1, column: 8
             error: the filter has a syntax error at its end
@@ -141,7 +174,8 @@ fn a_limit_waits_for_the_local_filter() {
         pushed filter: `n` = 1
         local filter on: x
         local limit: 10
-        sql: SELECT `tags`, `id`, `x`, size(`tags`) AS `_n3` FROM `db`.`t` WHERE `n` = 1"#]].assert_eq(&plan(&table(), HIVE, &request).unwrap().explain());
+        sql: SELECT `tags`, `id`, `x`, size(`tags`) AS `_n3` FROM `db`.`t` WHERE `n` = 1"#]]
+    .assert_eq(&plan(&table(), HIVE, &request).unwrap().explain());
     request.route = Route::Direct;
     assert!(plan(&table(), HIVE, &request).is_err());
 }
@@ -157,7 +191,10 @@ fn an_unknown_server_gets_no_text_and_gives_no_nested_text() {
 fn repeated_names_become_distinct() {
     let mut fields = Field::parse_list("id int, id int, id_1 int, id int", 1).unwrap();
     distinct_names(&mut fields);
-    assert_eq!(fields.iter().map(|field| &field.name).collect::<Vec<_>>(), ["id", "id_2", "id_1", "id_3"]);
+    assert_eq!(
+        fields.iter().map(|field| &field.name).collect::<Vec<_>>(),
+        ["id", "id_2", "id_1", "id_3"]
+    );
 }
 
 proptest! {

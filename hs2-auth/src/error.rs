@@ -43,8 +43,10 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Peer {
-    /// It answered bare Thrift with SASL.
-    #[error("the server expects SASL, but auth is nosasl; leave auth out for Hive's default")]
+    /// It answered bare Thrift with SASL, or hung up on it.
+    #[error(
+        "the server probably expects SASL, but auth is nosasl; leave auth out for Hive's default"
+    )]
     Sasl,
     /// It hung up on SASL.
     #[error(
@@ -58,7 +60,9 @@ pub enum Peer {
     #[error("the server expects TLS, but this connection is plain")]
     Tls,
     /// It answered with HTTP.
-    #[error("the server speaks HTTP, but this connection uses the binary transport; check the port")]
+    #[error(
+        "the server speaks HTTP, but this connection uses the binary transport; check the port"
+    )]
     Http,
     /// It answered with something else.
     #[error("the server does not speak HiveServer2's protocol; check the port")]

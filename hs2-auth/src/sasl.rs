@@ -45,7 +45,9 @@ pub(crate) fn sign_in(
     match status {
         COMPLETE => Ok(()),
         // The text may echo what we sent, so it is only classified.
-        _ if text.starts_with(b"Unsupported mechanism") => Err(Error::Mismatch(Peer::OtherMechanism)),
+        _ if text.starts_with(b"Unsupported mechanism") => {
+            Err(Error::Mismatch(Peer::OtherMechanism))
+        }
         _ => Err(Error::Rejected),
     }
 }

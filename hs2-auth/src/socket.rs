@@ -21,7 +21,11 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    pub(crate) fn new(stream: TcpStream, interrupt: Interrupt, patience: Duration) -> io::Result<Socket> {
+    pub(crate) fn new(
+        stream: TcpStream,
+        interrupt: Interrupt,
+        patience: Duration,
+    ) -> io::Result<Socket> {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(TICK))?;
         stream.set_write_timeout(Some(TICK))?;

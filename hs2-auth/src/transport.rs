@@ -103,7 +103,8 @@ impl Transport {
 
     fn allow_pause(&mut self, within_reply: Duration) {
         let reply = self.timeouts.reply;
-        self.socket.get_mut().patience = if self.reply_begun { reply.min(within_reply) } else { reply };
+        self.socket.get_mut().patience =
+            if self.reply_begun { reply.min(within_reply) } else { reply };
     }
 }
 

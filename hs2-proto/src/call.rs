@@ -120,7 +120,11 @@ pub(crate) fn read_envelope<T>(
     Ok((bytes, result.ok_or(Error::Malformed("the reply has no result"))?))
 }
 
-fn encode(header: TMessageIdentifier, id: i16, body: &impl TSerializable) -> Result<Vec<u8>, Error> {
+fn encode(
+    header: TMessageIdentifier,
+    id: i16,
+    body: &impl TSerializable,
+) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let mut protocol = TBinaryOutputProtocol::new(&mut bytes, true);
     protocol.write_message_begin(&header)?;

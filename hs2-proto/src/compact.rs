@@ -17,10 +17,8 @@ pub(crate) fn transcode(block: &[u8], count: usize, limits: Limits) -> Result<Ro
         return Err(BAD_BLOCK);
     }
     let mut block = Block { rest: block, out: Vec::with_capacity(block.len()), limits };
+    // Hive sends its whole buffer, so stale bytes may follow the last column.
     let columns = (0..count).map(|_| block.column()).collect::<Result<_, _>>()?;
-    if !block.rest.is_empty() {
-        return Err(BAD_BLOCK);
-    }
     RowSet::new(block.out, columns)
 }
 

@@ -53,7 +53,8 @@ pub fn read_fetch(
             return Err(Error::Malformed("rows came both as columns and as a block"));
         }
         Some(blob) => {
-            let count = parts.blob_columns.ok_or(Error::Malformed("a block has no column count"))?;
+            let count =
+                parts.blob_columns.ok_or(Error::Malformed("a block has no column count"))?;
             compact::transcode(&bytes[blob], count, limits)?
         }
     };
@@ -103,7 +104,8 @@ fn read_row_set(input: &mut Input, parts: &mut Parts) -> Result<(), Error> {
                 if count > MAX_COLUMNS {
                     return Err(Error::Malformed("the reply has too many columns"));
                 }
-                parts.columns = Some((0..count).map(|_| read_column(input)).collect::<Result<_, _>>()?);
+                parts.columns =
+                    Some((0..count).map(|_| read_column(input)).collect::<Result<_, _>>()?);
             }
             (4, STRING) if parts.blob.is_none() => parts.blob = Some(input.binary()?),
             (5, I32) => parts.blob_columns = Some(input.length()?),

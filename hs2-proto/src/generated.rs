@@ -4387,4 +4387,4 @@ impl TSerializable for TFetchResultsResp {
   }
 }
 
-// Sources: 750119065d40df77
+// Sources: 54880b5b03d241e5

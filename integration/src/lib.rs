@@ -6,5 +6,14 @@
 //! assert_eq!(integration::lab::HIVE_4_0.version, "4.0.1");
 //! ```
 
+#[cfg(feature = "client")]
+pub mod every_type;
+#[cfg(feature = "client")]
+pub mod fixture;
+pub mod idl;
 pub mod lab;
 pub mod machine;
+#[cfg(feature = "client")]
+pub mod proxy;
+#[cfg(feature = "client")]
+pub mod rows;

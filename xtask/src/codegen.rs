@@ -105,7 +105,9 @@ fn mend(item: &str) -> Result<String> {
                  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {{\n    \
                  f.debug_struct(\"{name}\").finish_non_exhaustive()\n  }}\n}}"
             );
-            Ok(item.replacen("Debug, ", "", 1).replace(&found[0], &format!("{}\n\n{debug}", &found[0])))
+            Ok(item
+                .replacen("Debug, ", "", 1)
+                .replace(&found[0], &format!("{}\n\n{debug}", &found[0])))
         }
         _ => Ok(item.to_string()),
     }

@@ -1,4 +1,83 @@
-//! x
-mod lab;
+//! The project's own commands. They drive the product from outside, as a user does.
+//!
+//! ```text
+//! cargo xtask demo
+//! ```
+
+mod bench;
+mod cargo;
 mod codegen;
-fn main() -> anyhow::Result<()> { match std::env::args().nth(2).as_deref() { Some("up") => lab::up()?.print(), Some("down") => lab::down()?, Some("gen") => {codegen::write()?; codegen::check()?}, _ => lab::status()? }; Ok(()) }
+mod demo;
+mod lab;
+mod test;
+mod tidy;
+
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Builds, tests and measures hive-reader. Each command installs what it needs.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Start Hive, load sample tables and read them
+    Demo,
+    /// Run the linters and every test, against real servers
+    Test {
+        /// Add the slow tests
+        #[arg(long)]
+        full: bool,
+    },
+    /// Keep a Hive running on loopback
+    #[command(subcommand)]
+    Lab(Lab),
+    /// Measure a read of TPC-H lineitem beside Impyla
+    Bench {
+        /// Timed runs of each reader
+        #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+        runs: u8,
+    },
+    /// Write the Thrift bindings anew from the IDL
+    Codegen,
+    /// Check the house rules: crate dependencies, one Arrow version, current bindings, doc links
+    Tidy,
+}
+
+#[derive(Subcommand)]
+enum Lab {
+    /// Start it, and print its URLs
+    Up,
+    /// Stop it, and remove its tables
+    Down,
+    /// Print its URLs, or fail if it is not running
+    Status,
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("xtask: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    // Cargo names this checkout at run time; a shared target folder may hold another's binary.
+    let manifest = env::var("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    env::set_current_dir(Path::new(&manifest).join(".."))?;
+    match task {
+        Task::Demo => demo::run(),
+        Task::Test { full } => test::run(full),
+        Task::Lab(Lab::Up) => lab::up().map(|lab| lab.print()),
+        Task::Lab(Lab::Down) => lab::down(),
+        Task::Lab(Lab::Status) => lab::status(),
+        Task::Bench { runs } => bench::run(runs.into()),
+        Task::Codegen => codegen::write(),
+        Task::Tidy => tidy::run(),
+    }
+}

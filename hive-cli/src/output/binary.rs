@@ -29,7 +29,11 @@ pub(super) fn arrow(out: &mut Writer, schema: &Schema, batches: Batches) -> Resu
     Ok(writer.finish()?)
 }
 
-pub(super) fn parquet(out: &mut Writer, schema: SchemaRef, batches: Batches) -> Result<(), Failure> {
+pub(super) fn parquet(
+    out: &mut Writer,
+    schema: SchemaRef,
+    batches: Batches,
+) -> Result<(), Failure> {
     if let Some(field) = schema.fields().iter().find(|field| !fits_parquet(field.data_type())) {
         return Err(Failure::unsupported(format!(
             "column `{}` holds a union or an interval, which Parquet cannot; leave it out, or use --format arrow",

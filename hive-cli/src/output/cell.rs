@@ -46,7 +46,8 @@ impl<'a> Cells<'a> {
             DataType::Null => Shape::Null,
             DataType::Utf8 => Shape::Text(array.as_string()),
             DataType::Timestamp(unit, Some(_)) => {
-                let data = array.to_data().into_builder().data_type(DataType::Timestamp(*unit, None));
+                let data =
+                    array.to_data().into_builder().data_type(DataType::Timestamp(*unit, None));
                 Shape::Instant(arrow_array::make_array(data.build()?))
             }
             DataType::Interval(unit) => Shape::Interval(*unit),
@@ -56,7 +57,10 @@ impl<'a> Cells<'a> {
             }
             DataType::Map(..) => {
                 let map = array.as_map();
-                Shape::Map(map.value_offsets(), Box::new([Cells::new(map.keys())?, Cells::new(map.values())?]))
+                Shape::Map(
+                    map.value_offsets(),
+                    Box::new([Cells::new(map.keys())?, Cells::new(map.values())?]),
+                )
             }
             DataType::Struct(fields) => {
                 let members = array.as_struct().columns().iter().map(|member| Cells::new(member));
@@ -66,7 +70,9 @@ impl<'a> Cells<'a> {
                 let members = fields.iter().map(|(tag, _)| Cells::new(array.as_union().child(tag)));
                 Shape::Union(array.as_union(), members.collect::<Result<_, _>>()?)
             }
-            kind if kind.is_numeric() || *kind == DataType::Boolean => Shape::Number(ArrayFormatter::try_new(array, &PLAIN)?),
+            kind if kind.is_numeric() || *kind == DataType::Boolean => {
+                Shape::Number(ArrayFormatter::try_new(array, &PLAIN)?)
+            }
             _ => Shape::Quoted(ArrayFormatter::try_new(array, &PLAIN)?),
         };
         Ok(Cells { array, shape })
@@ -79,7 +85,9 @@ impl<'a> Cells<'a> {
     pub(super) fn is_null(&self, row: usize) -> bool {
         match &self.shape {
             Shape::Null => true,
-            Shape::Union(union, members) => members[union.type_id(row) as usize].is_null(union.value_offset(row)),
+            Shape::Union(union, members) => {
+                members[union.type_id(row) as usize].is_null(union.value_offset(row))
+            }
             _ => self.array.is_null(row),
         }
     }
@@ -94,7 +102,9 @@ impl<'a> Cells<'a> {
                     out.replace_range(out.len() - 3.., "Infinity");
                 }
             }
-            Shape::Instant(utc) => ArrayFormatter::try_new(utc, &ISO_TIMESTAMP)?.value(row).write(out)?,
+            Shape::Instant(utc) => {
+                ArrayFormatter::try_new(utc, &ISO_TIMESTAMP)?.value(row).write(out)?
+            }
             Shape::Interval(unit) => interval(self.array, *unit, row, out),
             _ => self.json(row, out)?,
         }
@@ -106,18 +116,24 @@ impl<'a> Cells<'a> {
         match &self.shape {
             _ if self.is_null(row) => out.push_str("null"),
             Shape::Text(strings) => json_string(strings.value(row), out),
-            Shape::List(offsets, items) => enclose("[]", run(offsets), out, |at, out| items.json(at, out))?,
+            Shape::List(offsets, items) => {
+                enclose("[]", run(offsets), out, |at, out| items.json(at, out))?
+            }
             Shape::Map(offsets, entry) => enclose("{}", run(offsets), out, |at, out| {
                 let mut key = String::new();
                 entry[0].text(at, &mut key)?;
                 entry[1].json_member(&key, at, out)
             })?,
             Shape::Struct(fields, members) => {
-                enclose("{}", 0..members.len(), out, |at, out| members[at].json_member(fields[at].name(), row, out))?;
+                enclose("{}", 0..members.len(), out, |at, out| {
+                    members[at].json_member(fields[at].name(), row, out)
+                })?;
             }
             Shape::Union(union, members) => {
                 let (tag, at) = (union.type_id(row), union.value_offset(row));
-                enclose("{}", 0..1, out, |_, out| members[tag as usize].json_member(&tag.to_string(), at, out))?;
+                enclose("{}", 0..1, out, |_, out| {
+                    members[tag as usize].json_member(&tag.to_string(), at, out)
+                })?;
             }
             shape => {
                 let start = out.len();
@@ -174,11 +190,25 @@ fn interval(array: &dyn Array, unit: IntervalUnit, row: usize, out: &mut String)
     let sign = |negative| if negative { "-" } else { "" };
     let _ = if unit == IntervalUnit::YearMonth {
         let months = array.as_primitive::<IntervalYearMonthType>().value(row);
-        write!(out, "{}{}-{}", sign(months < 0), months.unsigned_abs() / 12, months.unsigned_abs() % 12)
+        write!(
+            out,
+            "{}{}-{}",
+            sign(months < 0),
+            months.unsigned_abs() / 12,
+            months.unsigned_abs() % 12
+        )
     } else {
         let value = array.as_primitive::<IntervalMonthDayNanoType>().value(row);
-        let (sign, days) = (sign(value.days < 0 || value.nanoseconds < 0), value.days.unsigned_abs());
-        let (seconds, nanos) = (value.nanoseconds.abs() / 1_000_000_000, value.nanoseconds.abs() % 1_000_000_000);
-        write!(out, "{sign}{days} {:02}:{:02}:{:02}.{nanos:09}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+        let (sign, days) =
+            (sign(value.days < 0 || value.nanoseconds < 0), value.days.unsigned_abs());
+        let (seconds, nanos) =
+            (value.nanoseconds.abs() / 1_000_000_000, value.nanoseconds.abs() % 1_000_000_000);
+        write!(
+            out,
+            "{sign}{days} {:02}:{:02}:{:02}.{nanos:09}",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        )
     };
 }

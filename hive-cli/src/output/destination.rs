@@ -21,7 +21,10 @@ impl Destination {
             return Ok(Destination::new(io::stdout(), None));
         };
         Destination::file(path).map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {}", path.display(), io::Error::from(error.kind())))
+            io::Error::new(
+                error.kind(),
+                format!("{}: {}", path.display(), io::Error::from(error.kind())),
+            )
         })
     }
 
@@ -34,23 +37,33 @@ impl Destination {
         Ok(())
     }
 
-    fn new(sink: impl Write + IsTerminal + Send + 'static, pending: Option<(NamedTempFile, PathBuf)>) -> Destination {
+    fn new(
+        sink: impl Write + IsTerminal + Send + 'static,
+        pending: Option<(NamedTempFile, PathBuf)>,
+    ) -> Destination {
         let is_terminal = sink.is_terminal();
-        Destination { writer: BufWriter::with_capacity(64 << 10, Box::new(sink)), is_terminal, pending }
+        Destination {
+            writer: BufWriter::with_capacity(64 << 10, Box::new(sink)),
+            is_terminal,
+            pending,
+        }
     }
 
     fn file(path: &Path) -> io::Result<Destination> {
         let existing = fs::metadata(path).ok();
         // A pipe or a device must be written to, not replaced. So must /dev/stdout, even when it
         // stands for a file.
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+        let is_descriptor =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
         if is_descriptor || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Ok(Destination::new(File::options().append(true).open(path)?, None));
         }
         // A link keeps pointing at its file.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let create = |name: &Path| File::create_new(name);
-        let temporary = tempfile::Builder::new().prefix(".hive-reader-").make_in(path.parent().unwrap_or(&path), create)?;
+        let temporary = tempfile::Builder::new()
+            .prefix(".hive-reader-")
+            .make_in(path.parent().unwrap_or(&path), create)?;
         if let Some(existing) = existing {
             temporary.as_file().set_permissions(existing.permissions())?;
         }

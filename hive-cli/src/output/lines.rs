@@ -24,7 +24,12 @@ pub(super) struct Delimited {
 }
 
 impl Delimited {
-    pub(super) fn write(&self, out: &mut Writer, schema: &Schema, batches: Batches) -> Result<(), Failure> {
+    pub(super) fn write(
+        &self,
+        out: &mut Writer,
+        schema: &Schema,
+        batches: Batches,
+    ) -> Result<(), Failure> {
         let (mut line, mut cell) = (String::new(), String::new());
         for field in schema.fields() {
             self.field(&self.defuse(field.name()), &mut line);
@@ -41,7 +46,10 @@ impl Delimited {
                     }
                     cell.clear();
                     column.text(row, &mut cell)?;
-                    self.field(&if column.is_text() { self.defuse(&cell) } else { Cow::from(&cell) }, &mut line);
+                    self.field(
+                        &if column.is_text() { self.defuse(&cell) } else { Cow::from(&cell) },
+                        &mut line,
+                    );
                 }
                 // CSV readers skip a blank line, so a lone NULL must not be one.
                 if line == "," {
@@ -55,7 +63,9 @@ impl Delimited {
     }
 
     fn defuse<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let runs = || text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(FORMULA_STARTS);
+        let runs = || {
+            text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(FORMULA_STARTS)
+        };
         if self.escape_formulas && runs() { format!("'{text}").into() } else { text.into() }
     }
 
@@ -67,12 +77,19 @@ impl Delimited {
             ',' if text.is_empty() || has(b",\"\n\r") || (self.escape_formulas && has(b";\t")) => {
                 format!("\"{}\"", text.replace('"', "\"\"")).into()
             }
-            '\t' if has(b"\\\t\n\r") => {
-                text.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into()
-            }
+            '\t' if has(b"\\\t\n\r") => text
+                .replace('\\', "\\\\")
+                .replace('\t', "\\t")
+                .replace('\n', "\\n")
+                .replace('\r', "\\r")
+                .into(),
             _ => text.into(),
         };
-        line.push_str(&if self.escape_controls { terminal::escape(&written) } else { Cow::from(&*written) });
+        line.push_str(&if self.escape_controls {
+            terminal::escape(&written)
+        } else {
+            Cow::from(&*written)
+        });
         line.push(self.separator);
     }
 }

@@ -44,7 +44,8 @@ impl Output {
             (None, path) => path.map(format_of).transpose()?,
         };
         let destination = Destination::open(path(flags))?;
-        let format = chosen.unwrap_or(if destination.is_terminal { Format::Table } else { Format::Csv });
+        let format =
+            chosen.unwrap_or(if destination.is_terminal { Format::Table } else { Format::Csv });
         if destination.is_terminal && matches!(format, Format::Arrow | Format::Parquet) {
             return Err(Failure::usage("that format is binary; give -o FILE, or pipe the output"));
         }

@@ -28,7 +28,11 @@ struct Table<'a> {
 pub(super) fn write(out: &mut Writer, schema: &Schema, batches: Batches) -> Result<(), Failure> {
     let mut table = Table {
         out,
-        heading: schema.fields().iter().map(|field| terminal::escape(field.name()).into()).collect(),
+        heading: schema
+            .fields()
+            .iter()
+            .map(|field| terminal::escape(field.name()).into())
+            .collect(),
         right_aligned: schema.fields().iter().map(|field| field.data_type().is_numeric()).collect(),
         widths: Vec::new(),
     };
@@ -37,7 +41,8 @@ pub(super) fn write(out: &mut Writer, schema: &Schema, batches: Batches) -> Resu
         let batch = batch?;
         let columns = Cells::of_batch(&batch)?;
         for row in 0..batch.num_rows() {
-            let cells = columns.iter().map(|column| shown(column, row)).collect::<Result<Vec<_>, _>>()?;
+            let cells =
+                columns.iter().map(|column| shown(column, row)).collect::<Result<Vec<_>, _>>()?;
             bytes += cells.iter().map(String::len).sum::<usize>();
             page.push(cells);
         }
@@ -61,7 +66,8 @@ fn shown(column: &Cells, row: usize) -> Result<String, Failure> {
 impl Table<'_> {
     fn page(&mut self, rows: &[Vec<String>]) -> Result<(), Failure> {
         let widest = |at: usize| {
-            let widths = rows.iter().chain([&self.heading]).map(|row| row[at].width().min(WIDEST_PADDING));
+            let widths =
+                rows.iter().chain([&self.heading]).map(|row| row[at].width().min(WIDEST_PADDING));
             widths.chain(self.widths.get(at).copied()).max().unwrap_or(0)
         };
         let widths: Vec<_> = (0..self.heading.len()).map(widest).collect();

@@ -59,6 +59,7 @@ const MAVEN_SETTINGS: &str = "<settings><mirrors><mirror><id>central-only</id>\
 const OPENED_PACKAGES: &[&str] = &[
     "java.base/java.io",
     "java.base/java.lang",
+    "java.base/java.lang.reflect",
     "java.base/java.net",
     "java.base/java.nio",
     "java.base/java.time",
@@ -113,7 +114,8 @@ impl Distribution {
         eprintln!("Downloading Hive {} (about 400 MB, once) to {}", self.version, folder.display());
         fs::write(folder.join("pom.xml"), pom)?;
         fs::write(folder.join("settings.xml"), MAVEN_SETTINGS)?;
-        let repository = format!("-Dmaven.repo.local={}", machine::cache()?.join("maven").display());
+        let repository =
+            format!("-Dmaven.repo.local={}", machine::cache()?.join("maven").display());
         let maven = |goal: &str, arguments: &[&str]| {
             machine::output(
                 Command::new("mvn")
@@ -159,15 +161,21 @@ impl Distribution {
 }
 
 impl Jars {
-    /// A `java` command with `folder` and then every jar on its class path.
-    pub fn java(&self, folder: &Path) -> Command {
+    /// One of the JDK's programs, with `folder` and then every jar on its class path.
+    pub fn tool(&self, name: &str, folder: &Path) -> Command {
         let mut class_path = OsString::from(folder);
         for jar in &self.class_path {
             class_path.push(":");
             class_path.push(jar);
         }
-        let mut java = Command::new(self.jdk.join("bin/java"));
-        java.current_dir(folder).env("CLASSPATH", class_path);
+        let mut tool = Command::new(self.jdk.join("bin").join(name));
+        tool.current_dir(folder).env("CLASSPATH", class_path);
+        tool
+    }
+
+    /// The same for `java`, with the options that Hive needs.
+    pub fn java(&self, folder: &Path) -> Command {
+        let mut java = self.tool("java", folder);
         java.args(OPENED_PACKAGES.iter().map(|name| format!("--add-opens={name}=ALL-UNNAMED")));
         java.arg("--add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED");
         java.args(["-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true"]);

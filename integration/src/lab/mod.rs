@@ -1,6 +1,7 @@
 //! Real Apache Hive, started from its Maven artifacts and reachable on loopback only.
 
 mod distribution;
+mod loopback;
 mod server;
 mod settings;
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::{Distribution, Jars, settings};
+use super::{Distribution, Jars, loopback, settings};
 
 const START_TIMEOUT: Duration = Duration::from_secs(240);
 
@@ -47,7 +47,11 @@ pub struct Server {
 
 impl Lab {
     /// Starts an empty warehouse, with `settings` on top of the lab's own.
-    pub fn start(hive: &Distribution, lifetime: Lifetime, settings: &[(&str, &str)]) -> Result<Lab> {
+    pub fn start(
+        hive: &Distribution,
+        lifetime: Lifetime,
+        settings: &[(&str, &str)],
+    ) -> Result<Lab> {
         let jars = hive.jars()?;
         let metastore_port = free_port()?;
         let properties = [
@@ -101,6 +105,7 @@ impl Server {
             .arg(format!("-Dlab.tethered={}", lifetime == Lifetime::Tethered))
             .args(options)
             .arg(folder.join("Launcher.java"))
+            .env("LD_PRELOAD", loopback::shim()?)
             .stdin(Stdio::piped())
             .stdout(log.try_clone()?)
             .stderr(log)
@@ -108,6 +113,7 @@ impl Server {
             .process_group(0);
         let mut server = Server { port, folder, process: java.spawn()?, lifetime };
         server.await_port()?;
+        loopback::verify(server.pid()).inspect_err(|_| server.lifetime = Lifetime::Tethered)?;
         Ok(server)
     }
 

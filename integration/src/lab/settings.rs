@@ -30,7 +30,8 @@ const FIXED: &[(&str, &str)] = &[
     ("hive.exec.submit.local.task.via.child", "false"),
     ("mapreduce.framework.name", "local"),
     ("tez.local.mode", "true"),
-    ("tez.local.mode.without.network", "true"),
+    // Without its network, Tez cannot kill a job.
+    ("tez.local.mode.without.network", "false"),
     ("tez.ignore.lib.uris", "true"),
     ("tez.runtime.optimize.local.fetch", "true"),
     ("tez.runtime.io.sort.mb", "32"),

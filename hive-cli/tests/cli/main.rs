@@ -1,0 +1,41 @@
+//! The built command against one real Hive, which these tests start and share.
+#![cfg(test)]
+
+mod commands;
+mod formats;
+mod stopping;
+mod terminal;
+
+use std::process::{Command, Stdio};
+
+use integration::fixture::lab;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_hive-reader");
+
+fn cli(arguments: &[&str]) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.env("HIVE_URL", lab().server.url()).env_remove("HIVE_PASSWORD").stdin(Stdio::null());
+    command.args(arguments);
+    command
+}
+
+/// Standard output, of a run that must succeed and print nothing else.
+#[track_caller]
+fn prints(arguments: &[&str]) -> String {
+    let output = cli(arguments).output().unwrap();
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Standard error, of a run that must exit with `code` and say `words`.
+#[track_caller]
+fn fails(arguments: &[&str], code: i32, words: &str) -> String {
+    let output = cli(arguments).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.code() == Some(code) && said.contains(words),
+        "{}: {said}",
+        output.status
+    );
+    said
+}

@@ -1,0 +1,40 @@
+//! Calling Cargo from a program that Cargo is running.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use integration::machine;
+use serde_json::Value;
+
+/// `arguments` are separated by spaces.
+pub(crate) fn command(arguments: &str) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    // Build scripts that watch these would otherwise rerun when xtask and a person take turns.
+    for (name, _) in env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
+            cargo.env_remove(name);
+        }
+    }
+    cargo.args(arguments.split(' '));
+    cargo
+}
+
+/// The workspace's own packages, and its target folder.
+pub(crate) fn metadata() -> Result<Value> {
+    Ok(serde_json::from_str(&machine::output(&mut command(
+        "metadata --no-deps --format-version 1",
+    ))?)?)
+}
+
+/// Builds the `hive-reader` command with the profile `dev` or `release`.
+pub(crate) fn build_cli(profile: &str) -> Result<PathBuf> {
+    machine::run(&mut command(&format!("build --locked --package hive-cli --profile {profile}")))?;
+    let target =
+        PathBuf::from(metadata()?["target_directory"].as_str().context("no target folder")?);
+    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join("hive-reader"))
+}

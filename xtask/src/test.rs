@@ -1,0 +1,47 @@
+//! `cargo xtask test`: the quick checks first, then the tests that start servers.
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use integration::lab::HIVE_4_0;
+use integration::machine;
+
+use crate::{bench, cargo, tidy};
+
+const PYTHON_LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
+const PYTHON_SOURCE: &str = "integration/bench";
+
+pub(crate) fn run(full: bool) -> Result<()> {
+    tidy::run()?;
+    for (tool, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if machine::output(&mut cargo::command(&format!("{tool} --version"))).is_err() {
+            machine::run(Command::new("rustup").args(["component", "add", component]))
+                .with_context(|| {
+                    format!("{component} is missing; run `rustup component add {component}`")
+                })?;
+        }
+    }
+    machine::run(&mut cargo::command("fmt --all --check"))?;
+    lint_python()?;
+    machine::run(&mut cargo::command(
+        "clippy --locked --workspace --all-targets -- --deny warnings",
+    ))?;
+
+    // Here rather than inside a test, where a question from sudo would go unseen.
+    HIVE_4_0.jars()?;
+    machine::require("bsdutils", &["script", "--version"])?;
+    machine::run(&mut cargo::command("test --locked --workspace --no-fail-fast"))?;
+    if full {
+        bench::large_read()?;
+    }
+    println!("All checks passed.");
+    Ok(())
+}
+
+fn lint_python() -> Result<()> {
+    let tools = machine::python_tools("python-linters", PYTHON_LINTERS)?;
+    machine::run(Command::new(tools.join("ruff")).args(["check", "--no-cache"]))?;
+    machine::run(Command::new(tools.join("ruff")).args(["format", "--check", "--no-cache"]))?;
+    let options = ["--strict", "--ignore-missing-imports", "--cache-dir=/dev/null", PYTHON_SOURCE];
+    machine::run(Command::new(tools.join("mypy")).args(options))
+}

@@ -1,0 +1,81 @@
+//! `cargo xtask tidy`: the house rules that a compiler does not check.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use regex_lite::Regex;
+
+use crate::{cargo, codegen};
+
+/// Which of our crates each published one may depend on.
+const ARROWS: &[(&str, &[&str])] = &[
+    ("hs2-proto", &[]),
+    ("hs2-auth", &[]),
+    ("hive-model", &[]),
+    ("hive-client", &["hs2-proto", "hs2-auth", "hive-model"]),
+    ("hive-planner", &["hive-model"]),
+    ("hive-arrow", &["hs2-proto", "hive-model"]),
+    ("hive-reader", &["hive-client", "hive-planner", "hive-arrow", "hs2-auth", "hive-model"]),
+    ("hive-cli", &["hive-reader"]),
+];
+/// The crates that may know Arrow, and those that may know Thrift.
+const OUTSIDE: &[(&str, &[&str])] =
+    &[("arrow", &["hive-arrow", "hive-reader", "hive-cli"]), ("thrift", &["hs2-proto"])];
+
+pub(crate) fn run() -> Result<()> {
+    arrows()?;
+    one_arrow_version()?;
+    codegen::check()?;
+    doc_links()
+}
+
+fn arrows() -> Result<()> {
+    let metadata = cargo::metadata()?;
+    let packages = metadata["packages"].as_array().context("no packages")?;
+    for package in packages.iter().filter(|package| package["publish"].is_null()) {
+        let name = package["name"].as_str().unwrap_or_default();
+        let (_, allowed) =
+            ARROWS.iter().find(|(of, _)| *of == name).context(format!("{name} has no arrows"))?;
+        let dependencies = package["dependencies"].as_array().into_iter().flatten();
+        for dependency in dependencies.filter(|dependency| dependency["kind"] != "dev") {
+            let used = dependency["name"].as_str().unwrap_or_default();
+            let foreign = OUTSIDE
+                .iter()
+                .any(|(family, users)| used.starts_with(family) && !users.contains(&name));
+            let crosses = dependency["path"].is_string() && !allowed.contains(&used);
+            ensure!(!foreign && !crosses, "{name} must not depend on {used}; see ARCHITECTURE.md");
+        }
+    }
+    Ok(())
+}
+
+fn one_arrow_version() -> Result<()> {
+    let lock = fs::read_to_string("Cargo.lock")?;
+    let package = Regex::new(r#"name = "(?:arrow|arrow-\w+|parquet)"\nversion = "(.+)""#)?;
+    let versions: BTreeSet<_> =
+        package.captures_iter(&lock).map(|found| found[1].to_string()).collect();
+    ensure!(versions.len() == 1, "Cargo.lock must hold one Arrow version, not {versions:?}");
+    Ok(())
+}
+
+fn doc_links() -> Result<()> {
+    let link = Regex::new(r"\]\(([^):#]+)[)#]")?;
+    let mut pages = vec![PathBuf::from("README.md"), PathBuf::from("ARCHITECTURE.md")];
+    for entry in fs::read_dir("docs")? {
+        pages.push(entry?.path());
+    }
+    for page in pages {
+        for found in link.captures_iter(&fs::read_to_string(&page)?) {
+            let target = page.parent().unwrap_or(Path::new("")).join(&found[1]);
+            ensure!(
+                target.exists(),
+                "{} links to {}, which does not exist",
+                page.display(),
+                &found[1]
+            );
+        }
+    }
+    Ok(())
+}
