@@ -48,3 +48,8 @@ pub use query::Query;
 pub use reader::{BatchStream, Reader};
 pub use scan::{Plan, Scan, Split};
 pub use {arrow_array, arrow_schema};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/rust.md")]
+struct ExamplesInTheManual;

@@ -248,3 +248,11 @@ fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let number = text.trim_end_matches(char::is_alphabetic);
     Some(number.trim().parse::<f64>().ok()? * choice(&text[number.len()..], units)?)
 }
+
+#[test]
+fn every_option_is_in_the_manual() {
+    let manual = std::fs::read_to_string("docs/options.md").unwrap();
+    for option in OPTIONS {
+        assert!(manual.contains(&format!("`{}`", option.name)), "{}", option.name);
+    }
+}

@@ -66,7 +66,7 @@ impl<'s> Operation<'s> {
             };
             let observed = observe(&mut self, status);
             match outcome(state, reply) {
-                Err(failure) => return Err(self.identify(failure.into())),
+                Err(failure) => return Err(self.identify(failure)),
                 Ok(true) => {
                     self.session.operation.iter_mut().for_each(|open| open.running = false);
                     return observed.map(|()| Cursor::new(self));
@@ -121,23 +121,25 @@ impl Drop for Operation<'_> {
 }
 
 /// Whether the operation has finished, or why it never will.
-fn outcome(state: TOperationState, reply: TGetOperationStatusResp) -> Result<bool, ServerError> {
-    match state {
-        TOperationState::FINISHED_STATE => Ok(true),
+fn outcome(state: TOperationState, reply: TGetOperationStatusResp) -> Result<bool, Error> {
+    let failure = match state {
+        TOperationState::FINISHED_STATE => return Ok(true),
         TOperationState::INITIALIZED_STATE
         | TOperationState::PENDING_STATE
-        | TOperationState::RUNNING_STATE => Ok(false),
-        TOperationState::ERROR_STATE => {
-            let message = reply.error_message.unwrap_or_default();
-            Err(ServerError::new(reply.sql_state, reply.error_code, message))
-        }
-        TOperationState::TIMEDOUT_STATE => Err(ServerError::stated(
+        | TOperationState::RUNNING_STATE => return Ok(false),
+        TOperationState::ERROR_STATE => ServerError::new(
+            reply.sql_state,
+            reply.error_code,
+            reply.error_message.unwrap_or_default(),
+        ),
+        TOperationState::TIMEDOUT_STATE => ServerError::stated(
             Cause::TimedOut,
             "the server ended the query at its time limit (hive.query.timeout.seconds)",
-        )),
+        ),
         TOperationState::CANCELED_STATE | TOperationState::CLOSED_STATE => {
-            Err(ServerError::stated(Cause::Other, "the query was cancelled on the server"))
+            ServerError::stated(Cause::Other, "the query was cancelled on the server")
         }
-        _ => Err(ServerError::stated(Cause::Other, "the query is in an unknown state")),
-    }
+        _ => ServerError::stated(Cause::Other, "the query is in an unknown state"),
+    };
+    Err(failure.into())
 }

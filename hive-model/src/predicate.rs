@@ -193,8 +193,8 @@ literals! {
     bool => Literal::Bool;
     i8, i16, i32, i64, i128, u8, u16, u32, u64, usize => |n| Literal::Number(format!("{n}"));
     f32, f64 => |n| Literal::Number(format!("{n:e}"));
-    &str, &String, String => |text| Literal::Text(String::from(text));
-    &[u8], Vec<u8> => |bytes| Literal::Binary(Vec::from(bytes));
+    &str, &String, String => |text| Literal::Text(ToString::to_string(&text));
+    &[u8], Vec<u8> => |bytes| Literal::Binary(<[u8]>::to_vec(AsRef::as_ref(&bytes)));
 }
 
 impl<T: Into<Literal>> From<Option<T>> for Literal {

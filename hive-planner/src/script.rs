@@ -65,6 +65,17 @@ impl Script {
                  statement, with only SET and USE before it"
             )));
         }
+        // Text copied from a web page has these, and Hive's error would point at nothing visible.
+        for pair in main.windows(2).filter(|_| !prepares(main)) {
+            let gap = text[pair[0].end..pair[1].start].char_indices();
+            let mut before_comment = gap.take_while(|(_, c)| !"-/".contains(*c));
+            if let Some((at, c)) = before_comment.find(|(_, c)| !c.is_ascii()) {
+                let (line, code) = (position(&text[..pair[0].end + at]).0, u32::from(c));
+                return Err(Error::Request(format!(
+                    "line {line}: Hive does not take U+{code:04X} for a space"
+                )));
+            }
+        }
         Ok(Script {
             preamble: preamble.iter().map(|tokens| statement(tokens)).collect(),
             main: statement(main),

@@ -530,7 +530,7 @@ impl TSerializable for TStatus {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TStatus.status_code", &f_1)?;
     let ret = TStatus {
-      status_code: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status_code: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       sql_state: f_3,
       error_code: f_4,
       error_message: f_5,
@@ -620,8 +620,8 @@ impl TSerializable for THandleIdentifier {
     verify_required_field_exists("THandleIdentifier.guid", &f_1)?;
     verify_required_field_exists("THandleIdentifier.secret", &f_2)?;
     let ret = THandleIdentifier {
-      guid: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      secret: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      guid: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      secret: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -681,7 +681,7 @@ impl TSerializable for TSessionHandle {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TSessionHandle.session_id", &f_1)?;
     let ret = TSessionHandle {
-      session_id: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      session_id: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -776,7 +776,7 @@ impl TSerializable for TOpenSessionReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TOpenSessionReq.client_protocol", &f_1)?;
     let ret = TOpenSessionReq {
-      client_protocol: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      client_protocol: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       username: f_2,
       password: f_3,
       configuration: f_4,
@@ -873,8 +873,8 @@ impl TSerializable for TOpenSessionResp {
     verify_required_field_exists("TOpenSessionResp.status", &f_1)?;
     verify_required_field_exists("TOpenSessionResp.server_protocol_version", &f_2)?;
     let ret = TOpenSessionResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      server_protocol_version: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      server_protocol_version: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       session_handle: f_3,
     };
     Ok(ret)
@@ -940,7 +940,7 @@ impl TSerializable for TCloseSessionReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TCloseSessionReq.session_handle", &f_1)?;
     let ret = TCloseSessionReq {
-      session_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -997,7 +997,7 @@ impl TSerializable for TCloseSessionResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TCloseSessionResp.status", &f_1)?;
     let ret = TCloseSessionResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -1143,8 +1143,8 @@ impl TSerializable for TGetInfoReq {
     verify_required_field_exists("TGetInfoReq.session_handle", &f_1)?;
     verify_required_field_exists("TGetInfoReq.info_type", &f_2)?;
     let ret = TGetInfoReq {
-      session_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      info_type: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      info_type: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -1212,7 +1212,7 @@ impl TSerializable for TGetInfoResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetInfoResp.status", &f_1)?;
     let ret = TGetInfoResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       info_value: f_2,
     };
     Ok(ret)
@@ -1293,9 +1293,9 @@ impl TSerializable for TOperationHandle {
     verify_required_field_exists("TOperationHandle.operation_type", &f_2)?;
     verify_required_field_exists("TOperationHandle.has_result_set", &f_3)?;
     let ret = TOperationHandle {
-      operation_id: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      operation_type: f_2.expect("auto-generated code should have checked for presence of required fields"),
-      has_result_set: f_3.expect("auto-generated code should have checked for presence of required fields"),
+      operation_id: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      operation_type: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      has_result_set: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -1389,8 +1389,8 @@ impl TSerializable for TExecuteStatementReq {
     verify_required_field_exists("TExecuteStatementReq.session_handle", &f_1)?;
     verify_required_field_exists("TExecuteStatementReq.statement", &f_2)?;
     let ret = TExecuteStatementReq {
-      session_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      statement: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      statement: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       run_async: f_4,
       query_timeout: f_5,
     };
@@ -1470,7 +1470,7 @@ impl TSerializable for TExecuteStatementResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TExecuteStatementResp.status", &f_1)?;
     let ret = TExecuteStatementResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       operation_handle: f_2,
     };
     Ok(ret)
@@ -1547,7 +1547,7 @@ impl TSerializable for TGetSchemasReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetSchemasReq.session_handle", &f_1)?;
     let ret = TGetSchemasReq {
-      session_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       schema_name: f_3,
     };
     Ok(ret)
@@ -1618,7 +1618,7 @@ impl TSerializable for TGetSchemasResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetSchemasResp.status", &f_1)?;
     let ret = TGetSchemasResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       operation_handle: f_2,
     };
     Ok(ret)
@@ -1718,7 +1718,7 @@ impl TSerializable for TGetTablesReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetTablesReq.session_handle", &f_1)?;
     let ret = TGetTablesReq {
-      session_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       schema_name: f_3,
       table_name: f_4,
       table_types: f_5,
@@ -1805,7 +1805,7 @@ impl TSerializable for TGetTablesResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetTablesResp.status", &f_1)?;
     let ret = TGetTablesResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       operation_handle: f_2,
     };
     Ok(ret)
@@ -1868,7 +1868,7 @@ impl TSerializable for TProgressUpdateResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TProgressUpdateResp.progressed_percentage", &f_3)?;
     let ret = TProgressUpdateResp {
-      progressed_percentage: f_3.expect("auto-generated code should have checked for presence of required fields"),
+      progressed_percentage: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -1933,7 +1933,7 @@ impl TSerializable for TGetOperationStatusReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetOperationStatusReq.operation_handle", &f_1)?;
     let ret = TGetOperationStatusReq {
-      operation_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      operation_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       get_progress_update: f_2,
     };
     Ok(ret)
@@ -2058,7 +2058,7 @@ impl TSerializable for TGetOperationStatusResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetOperationStatusResp.status", &f_1)?;
     let ret = TGetOperationStatusResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       operation_state: f_2,
       sql_state: f_3,
       error_code: f_4,
@@ -2157,7 +2157,7 @@ impl TSerializable for TGetQueryIdReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetQueryIdReq.operation_handle", &f_1)?;
     let ret = TGetQueryIdReq {
-      operation_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      operation_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2220,7 +2220,7 @@ impl TSerializable for TGetQueryIdResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetQueryIdResp.query_id", &f_1)?;
     let ret = TGetQueryIdResp {
-      query_id: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      query_id: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2277,7 +2277,7 @@ impl TSerializable for TCancelOperationReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TCancelOperationReq.operation_handle", &f_1)?;
     let ret = TCancelOperationReq {
-      operation_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      operation_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2334,7 +2334,7 @@ impl TSerializable for TCancelOperationResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TCancelOperationResp.status", &f_1)?;
     let ret = TCancelOperationResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2391,7 +2391,7 @@ impl TSerializable for TCloseOperationReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TCloseOperationReq.operation_handle", &f_1)?;
     let ret = TCloseOperationReq {
-      operation_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      operation_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2448,7 +2448,7 @@ impl TSerializable for TCloseOperationResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TCloseOperationResp.status", &f_1)?;
     let ret = TCloseOperationResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2613,7 +2613,7 @@ impl TSerializable for TTypeQualifiers {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TTypeQualifiers.qualifiers", &f_1)?;
     let ret = TTypeQualifiers {
-      qualifiers: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      qualifiers: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2683,7 +2683,7 @@ impl TSerializable for TPrimitiveTypeEntry {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TPrimitiveTypeEntry.type_", &f_1)?;
     let ret = TPrimitiveTypeEntry {
-      type_: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      type_: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       type_qualifiers: f_2,
     };
     Ok(ret)
@@ -2833,7 +2833,7 @@ impl TSerializable for TTypeDesc {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TTypeDesc.types", &f_1)?;
     let ret = TTypeDesc {
-      types: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      types: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2918,9 +2918,9 @@ impl TSerializable for TColumnDesc {
     verify_required_field_exists("TColumnDesc.type_desc", &f_2)?;
     verify_required_field_exists("TColumnDesc.position", &f_3)?;
     let ret = TColumnDesc {
-      column_name: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      type_desc: f_2.expect("auto-generated code should have checked for presence of required fields"),
-      position: f_3.expect("auto-generated code should have checked for presence of required fields"),
+      column_name: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      type_desc: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      position: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -2996,7 +2996,7 @@ impl TSerializable for TTableSchema {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TTableSchema.columns", &f_1)?;
     let ret = TTableSchema {
-      columns: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      columns: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3057,7 +3057,7 @@ impl TSerializable for TGetResultSetMetadataReq {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetResultSetMetadataReq.operation_handle", &f_1)?;
     let ret = TGetResultSetMetadataReq {
-      operation_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      operation_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3122,7 +3122,7 @@ impl TSerializable for TGetResultSetMetadataResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TGetResultSetMetadataResp.status", &f_1)?;
     let ret = TGetResultSetMetadataResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       schema: f_2,
     };
     Ok(ret)
@@ -3207,8 +3207,8 @@ impl TSerializable for TBoolColumn {
     verify_required_field_exists("TBoolColumn.values", &f_1)?;
     verify_required_field_exists("TBoolColumn.nulls", &f_2)?;
     let ret = TBoolColumn {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3294,8 +3294,8 @@ impl TSerializable for TByteColumn {
     verify_required_field_exists("TByteColumn.values", &f_1)?;
     verify_required_field_exists("TByteColumn.nulls", &f_2)?;
     let ret = TByteColumn {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3381,8 +3381,8 @@ impl TSerializable for TI16Column {
     verify_required_field_exists("TI16Column.values", &f_1)?;
     verify_required_field_exists("TI16Column.nulls", &f_2)?;
     let ret = TI16Column {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3468,8 +3468,8 @@ impl TSerializable for TI32Column {
     verify_required_field_exists("TI32Column.values", &f_1)?;
     verify_required_field_exists("TI32Column.nulls", &f_2)?;
     let ret = TI32Column {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3555,8 +3555,8 @@ impl TSerializable for TI64Column {
     verify_required_field_exists("TI64Column.values", &f_1)?;
     verify_required_field_exists("TI64Column.nulls", &f_2)?;
     let ret = TI64Column {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3642,8 +3642,8 @@ impl TSerializable for TDoubleColumn {
     verify_required_field_exists("TDoubleColumn.values", &f_1)?;
     verify_required_field_exists("TDoubleColumn.nulls", &f_2)?;
     let ret = TDoubleColumn {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3729,8 +3729,8 @@ impl TSerializable for TStringColumn {
     verify_required_field_exists("TStringColumn.values", &f_1)?;
     verify_required_field_exists("TStringColumn.nulls", &f_2)?;
     let ret = TStringColumn {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -3816,8 +3816,8 @@ impl TSerializable for TBinaryColumn {
     verify_required_field_exists("TBinaryColumn.values", &f_1)?;
     verify_required_field_exists("TBinaryColumn.nulls", &f_2)?;
     let ret = TBinaryColumn {
-      values: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      nulls: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      nulls: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
     };
     Ok(ret)
   }
@@ -4160,8 +4160,8 @@ impl TSerializable for TRowSet {
     verify_required_field_exists("TRowSet.start_row_offset", &f_1)?;
     verify_required_field_exists("TRowSet.rows", &f_2)?;
     let ret = TRowSet {
-      start_row_offset: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      rows: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      start_row_offset: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      rows: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       columns: f_3,
       binary_columns: f_4,
       column_count: f_5,
@@ -4273,9 +4273,9 @@ impl TSerializable for TFetchResultsReq {
     verify_required_field_exists("TFetchResultsReq.orientation", &f_2)?;
     verify_required_field_exists("TFetchResultsReq.max_rows", &f_3)?;
     let ret = TFetchResultsReq {
-      operation_handle: f_1.expect("auto-generated code should have checked for presence of required fields"),
-      orientation: f_2.expect("auto-generated code should have checked for presence of required fields"),
-      max_rows: f_3.expect("auto-generated code should have checked for presence of required fields"),
+      operation_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      orientation: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      max_rows: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       fetch_type: f_4,
     };
     Ok(ret)
@@ -4360,7 +4360,7 @@ impl TSerializable for TFetchResultsResp {
     i_prot.read_struct_end()?;
     verify_required_field_exists("TFetchResultsResp.status", &f_1)?;
     let ret = TFetchResultsResp {
-      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
       has_more_rows: f_2,
       results: f_3,
     };
@@ -4387,4 +4387,4 @@ impl TSerializable for TFetchResultsResp {
   }
 }
 
-// Sources: 54880b5b03d241e5
+// Sources: 10f5670131863696

@@ -74,6 +74,12 @@ fn mend(item: &str) -> Result<String> {
         "ret.ok_or_else(|| thrift::new_protocol_error(ProtocolErrorKind::InvalidData, \"unknown union field\"))",
     );
 
+    // These cannot fire, but no decoder of a peer's bytes should need that argument.
+    item = item.replace(
+        ".expect(\"auto-generated code should have checked for presence of required fields\")",
+        ".ok_or_else(|| thrift::Error::from(\"a field is missing\"))?",
+    );
+
     // Wire types would go unchecked, so that an i64 sent for an i32 reads as another number.
     // The writer half of the item knows the declared types.
     let field = Regex::new(r#"TFieldIdentifier::new\("\w+", (TType::\w+), (\d+)\)"#)?;

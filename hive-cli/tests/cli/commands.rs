@@ -44,6 +44,7 @@ fn sql_files_work_as_people_save_them() {
 
     fs::write(path, "USE files;\n\nSELECT a\nFROM two").unwrap();
     fails(&["query", "-f", path], 6, "line 4:5: table `two` not found");
+    fails(&["query", "SELECT\u{a0}1"], 2, "line 1: Hive does not take U+00A0 for a space");
     fails(&["query", "SELECT 1; SELECT 2"], 2, "a second statement");
 }
 

@@ -17,7 +17,13 @@ pub(super) fn shim() -> Result<PathBuf> {
     let folder = machine::cached("loopback", SOURCE, |folder| {
         machine::require("gcc", &["cc", "--version"])?;
         fs::write(folder.join("loopback.c"), SOURCE)?;
-        machine::run(Command::new("cc").current_dir(folder).args(["-shared", "-fPIC", "-o", "loopback.so", "loopback.c"]))
+        machine::run(Command::new("cc").current_dir(folder).args([
+            "-shared",
+            "-fPIC",
+            "-o",
+            "loopback.so",
+            "loopback.c",
+        ]))
     })?;
     Ok(folder.join("loopback.so"))
 }
@@ -25,10 +31,15 @@ pub(super) fn shim() -> Result<PathBuf> {
 /// Fails if the process listens anywhere else, as it would if the shim had not loaded.
 pub(super) fn verify(pid: u32) -> Result<()> {
     let descriptors = fs::read_dir(format!("/proc/{pid}/fd"))?.flatten();
-    let sockets: Vec<_> = descriptors.filter_map(|entry| fs::read_link(entry.path()).ok()).collect();
+    let sockets: Vec<_> =
+        descriptors.filter_map(|entry| fs::read_link(entry.path()).ok()).collect();
     for table in ["tcp", "tcp6"] {
-        for line in fs::read_to_string(format!("/proc/{pid}/net/{table}")).unwrap_or_default().lines() {
-            if let [_, local, _, LISTEN, _, _, _, _, _, inode, ..] = line.split_whitespace().collect::<Vec<_>>()[..] {
+        for line in
+            fs::read_to_string(format!("/proc/{pid}/net/{table}")).unwrap_or_default().lines()
+        {
+            if let [_, local, _, LISTEN, _, _, _, _, _, inode, ..] =
+                line.split_whitespace().collect::<Vec<_>>()[..]
+            {
                 let is_its = sockets.contains(&format!("socket:[{inode}]").into());
                 let is_loopback = match table {
                     "tcp" => local.contains("7F:"),

@@ -139,8 +139,9 @@ fn a_stream_needs_no_runtime() {
 
 #[test]
 fn task_serialised_results_equal_ordinary_ones() {
+    // Hive itself fails on a tinyint in this form.
     let sql = format!(
-        "SELECT id % 2 = 0, cast(id AS tinyint), cast(id AS smallint), nullif(id, 1), -id * 1000000000000L, id / 4, \
+        "SELECT id % 2 = 0, cast(id AS smallint), nullif(id, 1), -id * 1000000000000L, id / 4, \
          name, cast(name AS binary), cast(id AS decimal(9,2)) FROM {} WHERE id < 2501",
         numbers()
     );
