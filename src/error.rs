@@ -22,6 +22,7 @@ struct Inner {
     query_id: Option<String>,
     server_message: Option<Redacted>,
     show_server_message: bool,
+    weak_protection: bool,
 }
 
 /// The classes of failure that callers tell apart.
@@ -32,7 +33,7 @@ pub enum ErrorKind {
     InvalidInput,
     /// The server cannot be reached, uses another transport, or the connection broke.
     Connection,
-    /// The server did not accept the credentials.
+    /// The server did not accept the credentials or offers too little protection, or there are none.
     Authentication,
     /// The user lacks a privilege, or the server's rules forbid the request.
     Forbidden,
@@ -102,6 +103,7 @@ impl Error {
             query_id: None,
             server_message: None,
             show_server_message: false,
+            weak_protection: false,
         }))
     }
 
@@ -115,15 +117,26 @@ impl Error {
     }
 
     /// Adds what only the configuration knows.
-    pub(crate) fn under(mut self, settings: &crate::options::Settings) -> Error {
+    pub(crate) fn under(mut self, settings: &crate::settings::Settings) -> Error {
         self.0.show_server_message = settings.show_server_message;
-        if matches!(
-            self.0.kind,
-            ErrorKind::Connection | ErrorKind::Authentication | ErrorKind::Protocol
-        ) {
-            self.0.message = format!("{}: {}", settings.endpoint(), self.0.message);
-        }
         self
+    }
+
+    /// Names the server, where the fault may be that one's.
+    pub(crate) fn at(self, server: &hs2_auth::Endpoint) -> Error {
+        use ErrorKind::*;
+        let is_its = matches!(self.0.kind, Connection | Authentication | Protocol | Timeout);
+        if is_its { self.within(&server.to_string()) } else { self }
+    }
+
+    pub(crate) fn within(mut self, place: &str) -> Error {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
+    }
+
+    /// Whether it was this side that gave up on a sign-in, for want of protection.
+    pub(crate) fn is_weak_protection(&self) -> bool {
+        self.0.weak_protection
     }
 }
 
@@ -191,11 +204,24 @@ impl From<hs2_auth::Error> for Failure {
             Silent(_) => {
                 (ErrorKind::Timeout, "; check the port, or raise connect_timeout or reply_timeout")
             }
-            Credentials(_) => (ErrorKind::InvalidInput, ""),
-            Rejected | Mismatch(Peer::OtherMechanism) => (ErrorKind::Authentication, ""),
+            Invalid(_) => (ErrorKind::InvalidInput, ""),
+            Cleartext => (
+                ErrorKind::InvalidInput,
+                "; set ssl=true, or allow_cleartext=true on a network that you trust",
+            ),
+            MissingFeature(_) => (ErrorKind::Unsupported, ""),
+            Credentials(_)
+            | Rejected(_)
+            | WeakProtection(_)
+            | Mismatch(Peer::Kerberos | Peer::NoKerberos) => (ErrorKind::Authentication, ""),
+            Status(403) => (ErrorKind::Forbidden, ""),
+            Malformed(_) => (ErrorKind::Protocol, ""),
+            TooLarge(_) => (ErrorKind::Protocol, "; lower fetch_size or raise max_reply_size"),
             _ => (ErrorKind::Connection, ""),
         };
-        Failure(Error::new(kind, format!("{error}{hint}")))
+        let mut failure = Error::new(kind, format!("{error}{hint}"));
+        failure.0.weak_protection = matches!(error, WeakProtection(_));
+        Failure(failure)
     }
 }
 
@@ -213,12 +239,13 @@ impl From<hive_client::Error> for Failure {
             }
             Protocol(_) => Error::new(ErrorKind::Protocol, error),
             Unsupported(_) => Error::new(ErrorKind::Unsupported, error),
-            Disconnected => Error::new(ErrorKind::Connection, error),
+            Disconnected | Discovery(_) => Error::new(ErrorKind::Connection, error),
             Server(server) => {
                 let kind = match server.cause() {
                     Cause::NotFound => ErrorKind::NotFound,
                     Cause::Forbidden => ErrorKind::Forbidden,
                     Cause::TimedOut => ErrorKind::Timeout,
+                    Cause::Passive => ErrorKind::Connection,
                     Cause::Other => ErrorKind::Query,
                 };
                 let mut error = Error::new(kind, &server);

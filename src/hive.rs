@@ -7,8 +7,8 @@ use hive_model::{Partition, Table, TableName};
 use hive_planner::Script;
 
 use crate::error::Failure;
-use crate::options::Settings;
-use crate::{Error, Query, Scan, url};
+use crate::settings::Settings;
+use crate::{Error, Query, Scan, connect, url};
 
 /// A server and the options for talking to it. It holds no connection and is cheap to clone; every
 /// read and catalog call opens a session of its own and closes it.
@@ -44,10 +44,7 @@ impl Builder {
 
     /// The configured server, or the first mistake that was made.
     pub fn build(self) -> Result<Hive, Error> {
-        match self.0? {
-            settings if settings.host.is_empty() => Err(Error::invalid("no URL names the server")),
-            settings => Ok(Hive { settings: Arc::new(settings) }),
-        }
+        Ok(Hive { settings: Arc::new(self.0?.complete()?) })
     }
 
     fn change(self, change: impl FnOnce(&mut Settings) -> Result<(), Error>) -> Builder {
@@ -113,8 +110,12 @@ impl Hive {
         &self,
         question: impl FnOnce(&mut Session) -> Result<T, Failure>,
     ) -> Result<T, Error> {
-        let session = Session::open(&self.settings.client(), &self.settings.interrupt());
-        let answer = session.map_err(Failure::from).and_then(|mut session| question(&mut session));
+        let answer = connect::open(&self.settings, &self.settings.interrupt(), &[]).and_then(
+            |mut session| {
+                question(&mut session)
+                    .map_err(|Failure(error)| Failure(error.at(session.endpoint())))
+            },
+        );
         answer.map_err(|Failure(error)| error.under(&self.settings))
     }
 }

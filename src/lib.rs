@@ -25,18 +25,27 @@
 //! ```
 
 mod channel;
+mod connect;
+mod doctor;
 mod error;
 mod execution;
 mod fetch_size;
 mod hive;
+mod hive_site;
+mod instance;
+mod jdbc;
 mod options;
 mod query;
 mod reader;
 mod safeguards;
 mod scan;
+mod security;
+mod settings;
+mod token;
 mod url;
 mod worker;
 
+pub use doctor::Check;
 pub use error::{Error, ErrorKind, Reached};
 pub use execution::{CancelHandle, Execution, Monitor, Phase, Progress};
 pub use hive::{Builder, Hive};
@@ -47,6 +56,7 @@ pub use options::{OPTIONS, OptionInfo};
 pub use query::Query;
 pub use reader::{BatchStream, Reader};
 pub use scan::{Plan, Scan, Split};
+pub use token::DelegationToken;
 pub use {arrow_array, arrow_schema};
 
 #[cfg(doctest)]

@@ -1,20 +1,41 @@
 //! The option table, which serves URLs, [`Builder::option`](crate::Builder::option) and every
 //! front end.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hive_arrow::TimestampUnit;
-use hive_client::{Config, Limits};
-use hive_model::{DEFAULT_MAX_NESTING, Redacted};
-use hs2_auth::{Auth, Endpoint, Interrupt, Secret, Timeouts};
+use hive_model::Redacted;
+use hs2_auth::{Protection, Secret};
 
 use crate::Error;
+use crate::security::Mechanism;
+use crate::settings::{Discovery, Settings};
 
 /// Stands in for "no limit" where a duration is needed.
 const FOREVER: Duration = Duration::from_secs(100 * 365 * 86_400);
-/// The levels that an ordinary Thrift reply needs, whatever its column types.
-const REPLY_DEPTH: usize = 16;
+
+const MECHANISMS: &[(&str, Mechanism)] = &[
+    ("none", Mechanism::Plain),
+    ("plain", Mechanism::Plain),
+    ("nosasl", Mechanism::NoSasl),
+    ("ldap", Mechanism::Password),
+    ("pam", Mechanism::Password),
+    ("custom", Mechanism::Password),
+    ("kerberos", Mechanism::Kerberos),
+    ("token", Mechanism::Token),
+    ("delegationToken", Mechanism::Token),
+    ("jwt", Mechanism::Jwt),
+];
+const PROTECTIONS: &[(&str, Protection)] = &[
+    ("auth", Protection::Auth),
+    ("auth-int", Protection::Integrity),
+    ("auth-conf", Protection::Confidentiality),
+];
+const DISCOVERIES: &[(&str, Option<Discovery>)] = &[
+    ("none", None),
+    ("zookeeper", Some(Discovery::ZooKeeper)),
+    ("zookeeperHA", Some(Discovery::ZooKeeperHa)),
+];
 
 /// One option: its name, the form of its value and its meaning.
 #[derive(Debug)]
@@ -32,7 +53,8 @@ impl OptionInfo {
         self.name
     }
 
-    /// The form of the value, such as `true|false`, `DURATION` or `KEY=VALUE`.
+    /// The form of the value, such as `true|false`, `DURATION` or `KEY=VALUE`. A `SECRET` must stay
+    /// off command lines and out of logs.
     pub fn value(&self) -> &'static str {
         self.value
     }
@@ -59,12 +81,68 @@ macro_rules! options {
 }
 
 options! {
+    "auth" "none|nosasl|ldap|kerberos|token|jwt" "How to sign in [default: what the other options imply, or none]"
+        |s, text| s.security.auth = Some(choice(text, MECHANISMS)?);
     "user" "NAME" "The user to sign in as [default: anonymous]"
-        |s, text| s.user = Some(text.to_string()).filter(|user| !user.is_empty());
-    "password" "TEXT" "The user's password"
-        |s, text| s.password = Some(Secret::new(text));
-    "auth" "none|nosasl" "The server's hive.server2.authentication; none is SASL PLAIN [default: none]"
-        |s, text| s.no_sasl = choice(text, &[("none", false), ("nosasl", true)])?;
+        |s, text| s.security.user = given(text);
+    "password" "SECRET" "The user's password"
+        |s, text| s.security.password = given(text).map(Secret::new);
+    "allow_cleartext" "true|false" "Send a password or token without TLS, where anyone on the path can read it"
+        |s, text| s.security.allow_cleartext = switch(text)?;
+    "principal" "NAME" "The server's Kerberos principal [default: hive/_HOST]"
+        |s, text| s.security.principal = given(text);
+    "canonical_host" "true|false" "Ask DNS for _HOST if the KDC does not know the host as given [default: true]"
+        |s, text| s.security.exact_host = !switch(text)?;
+    "keytab" "FILE" "A client keytab to get Kerberos tickets with, in place of kinit's"
+        |s, text| s.security.keytab = given(text).map(Into::into);
+    "client_principal" "NAME" "Whose Kerberos credentials to use [default: the keytab's first, or the cache's]"
+        |s, text| s.security.client_principal = given(text);
+    "min_protection" "auth|auth-int|auth-conf" "Refuse a server that protects the traffic less [default: auth]"
+        |s, text| s.security.min_protection = choice(text, PROTECTIONS)?;
+    "token" "SECRET" "A delegation token to sign in with"
+        |s, text| s.security.token = given(text).map(Secret::new);
+    "jwt" "SECRET" "A bearer token to sign in with, over HTTP"
+        |s, text| s.security.jwt = given(text).map(Secret::new);
+    "proxy_user" "NAME" "The user to act as, if the server lets the signed-in one"
+        |s, text| s.security.proxy_user = given(text);
+    "ssl" "true|false" "Use TLS [default: true if a certificate is named]"
+        |s, text| s.security.ssl = Some(switch(text)?);
+    "ca_file" "FILE" "The only authorities to trust, as PEM, JKS or PKCS#12 [default: Mozilla's and the system's]"
+        |s, text| s.security.tls.ca_file = given(text).map(Into::into);
+    "ca_password" "SECRET" "The password of the authorities' store"
+        |s, text| s.security.tls.ca_password = given(text).map(Secret::new);
+    "client_cert" "FILE" "The client's certificate and key, as PEM, JKS or PKCS#12"
+        |s, text| s.security.tls.client_cert = given(text).map(Into::into);
+    "client_key" "FILE" "The client's PEM key, if it has a file of its own"
+        |s, text| s.security.tls.client_key = given(text).map(Into::into);
+    "client_cert_password" "SECRET" "The password of the client's store"
+        |s, text| s.security.tls.client_password = given(text).map(Secret::new);
+    "danger_skip_tls_verification" "true|false" "Accept any certificate, so that anyone on the path can read everything"
+        |s, text| s.security.tls.danger_skip_verification = switch(text)?;
+    "transport_mode" "binary|http" "The server's hive.server2.transport.mode [default: binary]"
+        |s, text| s.security.over_http = Some(choice(text, &[("binary", false), ("http", true)])?);
+    "http_path" "PATH" "The HTTP endpoint's path [default: cliservice]"
+        |s, text| s.security.http_path = Some(text.into());
+    "http_header" "KEY=VALUE" "A header for every request; may be repeated"
+        |s, text| s.security.http.headers.push(secret_pair(text)?);
+    "http_cookie" "KEY=VALUE" "A cookie for every request; may be repeated"
+        |s, text| s.security.http.cookies.push(secret_pair(text)?);
+    "http_keep_cookies" "true|false" "Send the server's cookies back [default: true]"
+        |s, text| s.security.http.keep_cookies = switch(text)?;
+    "http_gzip" "true|false" "Ask for compressed replies, which costs the server time"
+        |s, text| s.security.http.gzip = switch(text)?;
+    "discovery" "none|zookeeper|zookeeperHA" "Take the URL's hosts for a ZooKeeper ensemble [default: none]"
+        |s, text| s.discovery = choice(text, DISCOVERIES)?;
+    "zookeeper_namespace" "NAME" "Where the servers register [default: hiveserver2, or hs2ActivePassiveHA]"
+        |s, text| s.namespace = given(text);
+    "hive_site" "FILE" "The cluster's hive-site.xml, for whatever the other options leave out"
+        |s, text| s.hive_site = given(text).map(Into::into);
+    "connect_attempts" "COUNT" "How often to try to reach a server, before any statement is sent [default: 1]"
+        |s, text| s.connect_attempts = text.parse::<u32>().ok()?.max(1);
+    "retry_interval" "DURATION" "The pause between those attempts [default: 1s]"
+        |s, text| s.retry_interval = duration(text)?.unwrap_or_default();
+    "init_file" "FILE" "SET, USE, ADD and CREATE TEMPORARY statements for every session"
+        |s, text| s.init_file = given(text).map(Into::into);
     "database" "NAME" "The database of names that have none [default: default]"
         |s, text| s.database = Some(database(text)?);
     "hiveconf" "KEY=VALUE" "A setting for the session; may be repeated"
@@ -96,56 +174,12 @@ options! {
         |s, text| s.show_server_message = switch(text)?;
 }
 
-/// The options' values.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub(crate) host: String,
-    pub(crate) port: u16,
-    user: Option<String>,
-    password: Option<Secret>,
-    no_sasl: bool,
-    database: Option<String>,
-    pub(crate) hiveconf: BTreeMap<String, Redacted>,
-    hivevar: BTreeMap<String, Redacted>,
-    timeout: Option<Duration>,
-    timeouts: Timeouts,
-    pub(crate) fetch_size: u32,
-    pub(crate) limits: Limits,
-    pub(crate) max_nesting: usize,
-    pub(crate) arrow: hive_arrow::Options,
-    pub(crate) accept_blurred_nested: bool,
-    pub(crate) server_log: bool,
-    pub(crate) show_server_message: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            host: String::new(),
-            port: 10_000,
-            user: None,
-            password: None,
-            no_sasl: false,
-            database: None,
-            hiveconf: BTreeMap::new(),
-            hivevar: BTreeMap::new(),
-            timeout: None,
-            timeouts: Timeouts::default(),
-            fetch_size: 10_000,
-            limits: Limits::default(),
-            max_nesting: DEFAULT_MAX_NESTING,
-            arrow: hive_arrow::Options::default(),
-            accept_blurred_nested: false,
-            server_log: false,
-            show_server_message: false,
-        }
-    }
-}
-
 impl Settings {
     /// Errors never repeat the value, which may be a password under a mistyped key.
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        if let Some((map @ ("hiveconf" | "hivevar"), name)) = key.split_once('.') {
+        if let Some((map @ ("hiveconf" | "hivevar" | "http_header" | "http_cookie"), name)) =
+            key.split_once('.')
+        {
             return self.set(map, &format!("{name}={value}"));
         }
         let option = find(key).ok_or_else(|| {
@@ -170,37 +204,6 @@ impl Settings {
             ))
         })
     }
-
-    pub(crate) fn endpoint(&self) -> Endpoint {
-        Endpoint::new(&self.host, self.port)
-    }
-
-    pub(crate) fn database(&self) -> &str {
-        self.database.as_deref().unwrap_or("default")
-    }
-
-    /// A fresh cancel flag, with the deadline counted from now.
-    pub(crate) fn interrupt(&self) -> Interrupt {
-        match self.timeout {
-            Some(timeout) => Interrupt::new().with_deadline(Instant::now() + timeout),
-            None => Interrupt::new(),
-        }
-    }
-
-    pub(crate) fn client(&self) -> Config {
-        let user = self.user.clone().unwrap_or("anonymous".into());
-        let plain = Auth::Plain { user: user.clone(), password: self.password.clone() };
-        let mut config =
-            Config::new(self.endpoint(), if self.no_sasl { Auth::NoSasl } else { plain });
-        config.user = Some(user);
-        config.database = self.database.clone();
-        config.settings = self.hiveconf.clone();
-        config.variables = self.hivevar.clone();
-        config.timeouts = self.timeouts;
-        config.limits = self.limits;
-        config.limits.depth = self.max_nesting.max(REPLY_DEPTH);
-        config
-    }
 }
 
 /// Finds an option in any case style, so that JDBC's `fetchSize` is `fetch_size`.
@@ -211,6 +214,14 @@ pub(crate) fn find(key: &str) -> Option<&'static OptionInfo> {
 
 fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Option<T> {
     choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value)
+}
+
+fn given(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.into())
+}
+
+fn secret_pair(text: &str) -> Option<(String, Secret)> {
+    pair(text).map(|(key, value)| (key, Secret::new(value.reveal().trim())))
 }
 
 fn switch(text: &str) -> Option<bool> {

@@ -1,12 +1,12 @@
 //! Session settings that keep Hive from losing rows, and that let rows flow at once.
 
 use hive_client::{HIVE_TABLE_TYPES, Session};
-use hive_model::{Server, TableName};
+use hive_model::TableName;
 use hs2_auth::Interrupt;
 
 use crate::error::Failure;
-use crate::options::Settings;
-use crate::{Error, ErrorKind};
+use crate::settings::Settings;
+use crate::{Error, ErrorKind, connect};
 
 /// With any other value, a Tez job on Hive 4 returns no rows and no error.
 const ROW_KEEPING: [(&str, &str); 2] = [
@@ -25,22 +25,22 @@ pub(crate) fn open(
     interrupt: &Interrupt,
     sole_table: Option<&TableName>,
 ) -> Result<Session, Failure> {
-    let mut config = settings.client();
-    config.preferences.extend(ROW_KEEPING);
-    config.preferences.insert(QUALIFIED_NAMES, "false");
+    let always = [&ROW_KEEPING[..], &[(QUALIFIED_NAMES, "false")]].concat();
 
     // Whether the server allows a setting shows only by trying, and a statement gets one try. So
     // caching is turned off when the session opens, and the session is given up if that is unsafe.
-    if let Some(name) = sole_table.filter(|_| !settings.hiveconf.contains_key(FETCH_CACHING)) {
-        let mut streaming = config.clone();
-        streaming.preferences.extend([(FETCH_CACHING, "false"), HIVE_TABLE_TYPES]);
-        let mut session = Session::open(&streaming, interrupt)?;
+    // An init file may choose another database, so under one the table is not known.
+    if let Some(name) =
+        sole_table.filter(|_| !settings.may_set(FETCH_CACHING) && settings.init.is_empty())
+    {
+        let streaming = [&always[..], &[(FETCH_CACHING, "false"), HIVE_TABLE_TYPES]].concat();
+        let mut session = connect::open(settings, interrupt, &streaming)?;
         if session.refused().contains(&FETCH_CACHING) || session.is_external(name)? {
             return Ok(session);
         }
         log::debug!("`{name}` may be transactional, so fetch caching stays as the server has it");
     }
-    Ok(Session::open(&config, interrupt)?)
+    connect::open(settings, interrupt, &always)
 }
 
 /// Fails if the server's rules or the user's own settings leave the session able to lose rows.
@@ -49,9 +49,7 @@ pub(crate) fn audit(
     user_sets: impl Fn(&str) -> bool,
 ) -> Result<(), Failure> {
     for (key, safe) in ROW_KEEPING {
-        if !(session.refused().contains(&key) || user_sets(key))
-            || session.server()? == Server::Other
-        {
+        if !(session.refused().contains(&key) || user_sets(key)) || !session.server()?.is_hive() {
             continue;
         }
         let mut is = |key, value: &str| -> Result<bool, Failure> {

@@ -73,7 +73,7 @@ impl Scan {
     /// Plans the read without running it.
     pub fn plan(self) -> Result<Plan, Error> {
         self.hive.ask(|session| {
-            let scan = worker::plan(session, &self.table, &self.request)?;
+            let scan = worker::plan(session, &self.table, &self.request, &self.hive.settings)?;
             let wanted = &scan.fetched[..scan.wanted];
             let schema = Arc::new(hive_arrow::schema(wanted, self.hive.settings.arrow)?);
             // Columns that cannot be read are refused now.

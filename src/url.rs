@@ -1,41 +1,30 @@
 //! The two URL forms. A URL may hold a password, and one with a stray delimiter can spill into any
 //! part, so no error repeats text from it that has not been recognised.
 
-use crate::options::{self, OPTIONS, OptionInfo, Settings};
-use crate::{Error, ErrorKind};
-
-/// JDBC parameters that choose a transport or a sign-in, and the value of each that we can honour.
-/// Passing over one would connect less securely than the user asked.
-const JDBC_PROFILES: &[(&str, Option<&str>, &str)] = &[
-    ("ssl", Some("false"), "TLS"),
-    ("sslTrustStore", None, "TLS"),
-    ("transportMode", Some("binary"), "the HTTP transport"),
-    ("hive.server2.transport.mode", Some("binary"), "the HTTP transport"),
-    ("httpPath", None, "the HTTP transport"),
-    ("principal", None, "Kerberos"),
-    ("saslQop", None, "Kerberos"),
-    ("serviceDiscoveryMode", None, "ZooKeeper discovery"),
-];
+use crate::options::{self, OPTIONS, OptionInfo};
+use crate::settings::Settings;
+use crate::{Error, jdbc};
 
 pub(crate) fn apply(url: &str, settings: &mut Settings) -> Result<(), Error> {
     let (scheme, rest) = url.trim().split_once("://").unwrap_or_default();
     match scheme.to_lowercase().as_str() {
-        "jdbc:hive2" => jdbc(rest, settings),
+        "jdbc:hive2" => from_beeline(rest, settings),
         "hive" => native(rest, settings),
         _ => Err(invalid("it must start with jdbc:hive2:// or hive://")),
     }
 }
 
-/// `host:port/database;option=value?setting=value#variable=value`, each list separated by `;`.
-fn jdbc(url: &str, settings: &mut Settings) -> Result<(), Error> {
+/// `host:port,host:port/database;option=value?setting=value#variable=value`, each list separated by `;`.
+fn from_beeline(url: &str, settings: &mut Settings) -> Result<(), Error> {
     let (url, variables) = cut(url, '#');
     let (url, configuration) = cut(url, '?');
     let (location, parameters) = cut(url, ';');
     parameters_into(parameters, ';', settings)?;
     for (option, list) in [("hiveconf", configuration), ("hivevar", variables)] {
         for (key, value) in pairs(list, ';')? {
-            // Older URLs choose the transport among the settings.
-            if !is_profile(&key, &value)? {
+            if jdbc::AMONG_SETTINGS.contains(&&*key) {
+                jdbc::apply(&key, &value, settings)?;
+            } else {
                 settings.set(option, &format!("{key}={value}"))?;
             }
         }
@@ -60,32 +49,25 @@ fn native(url: &str, settings: &mut Settings) -> Result<(), Error> {
     parameters_into(parameters, '&', settings)
 }
 
+/// `host`, `host:port`, `[address]` or `[address]:port`.
+pub(crate) fn host_and_port(text: &str) -> Option<(String, Option<u16>)> {
+    let (host, port, extra) = match text.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        Some((address, port)) => (address, port.strip_prefix(':').unwrap_or(port), ":"),
+        None => (cut(text, ':').0, cut(text, ':').1, ""),
+    };
+    let port = match port {
+        "" => None,
+        digits => Some(digits.parse().ok().filter(|port| *port != 0)?),
+    };
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-_".contains(c) || extra.contains(c);
+    (!host.is_empty() && host.chars().all(is_plain)).then(|| (host.into(), port))
+}
+
 fn locate(location: &str, settings: &mut Settings) -> Result<(), Error> {
     let (authority, database) = cut(location, '/');
-    if authority.contains(',') {
-        return Err(unsupported("several hosts"));
-    }
-    let (host, port, extra) =
-        match authority.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            Some((address, port)) => (address, port.strip_prefix(':').unwrap_or(port), ":"),
-            None => (cut(authority, ':').0, cut(authority, ':').1, ""),
-        };
-    if host.is_empty()
-        || !host
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c) || extra.contains(c))
-    {
-        return Err(invalid("the host is missing or malformed"));
-    }
-    settings.host = host.into();
-    settings.port = match port {
-        "" => Settings::default().port,
-        digits => digits
-            .parse()
-            .ok()
-            .filter(|port| *port != 0)
-            .ok_or(invalid("the port is not from 1 to 65535"))?,
-    };
+    let hosts = authority.split(',').map(|host| host_and_port(host.trim())).collect::<Option<_>>();
+    settings.hosts = hosts
+        .ok_or(invalid("a host is missing or malformed, or its port is not from 1 to 65535"))?;
     match database.trim_end_matches('/') {
         "" => Ok(()),
         name => settings.set("database", &decode(name)?),
@@ -93,31 +75,22 @@ fn locate(location: &str, settings: &mut Settings) -> Result<(), Error> {
 }
 
 fn parameters_into(list: &str, separator: char, settings: &mut Settings) -> Result<(), Error> {
-    let mut after_password = false;
+    let mut after_secret = false;
     for (key, value) in pairs(list, separator)? {
-        let name = options::find(&key).map(OptionInfo::name);
-        let is_near = hive_planner::nearest(&key, OPTIONS.iter().map(OptionInfo::name)).is_some();
-        if is_profile(&key, &value)? {
-        } else if key == "socketTimeout" {
-            settings.set("reply_timeout", &format!("{value}ms"))?;
-        } else if after_password && !is_near && !key.starts_with("hive") {
-            return Err(invalid(
-                "an unknown option follows the password; percent-encode any `;` or `&` in it",
-            ));
-        } else {
+        if !jdbc::apply(&key, &value, settings)? {
+            let is_known = options::find(&key).is_some()
+                || ["hive", "http_"].iter().any(|prefix| key.starts_with(prefix))
+                || hive_planner::nearest(&key, OPTIONS.iter().map(OptionInfo::name)).is_some();
+            if after_secret && !is_known {
+                return Err(invalid(
+                    "an unknown option follows a password; percent-encode any `;` or `&` in that",
+                ));
+            }
             settings.set(&key, &value)?;
         }
-        after_password |= name == Some("password");
+        after_secret |= key.to_lowercase().contains("password");
     }
     Ok(())
-}
-
-fn is_profile(key: &str, value: &str) -> Result<bool, Error> {
-    match JDBC_PROFILES.iter().find(|(name, ..)| name.eq_ignore_ascii_case(key)) {
-        None => Ok(false),
-        Some((_, Some(harmless), _)) if harmless.eq_ignore_ascii_case(value) => Ok(true),
-        Some((name, _, what)) => Err(unsupported(&format!("{what} (`{name}`)"))),
-    }
 }
 
 fn pairs(list: &str, separator: char) -> Result<Vec<(String, String)>, Error> {
@@ -141,13 +114,6 @@ fn invalid(problem: &str) -> Error {
     Error::invalid(format!("invalid URL: {problem}"))
 }
 
-fn unsupported(what: &str) -> Error {
-    Error::new(
-        ErrorKind::Unsupported,
-        format!("the URL asks for {what}, which this version does not support"),
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,7 +129,9 @@ mod tests {
         let native = "hive://a%40b@[::1]:9/sales?auth=nosasl&fetch_size=7&reply_timeout=1.5&hiveconf.k=a=b&hivevar.v=;";
         let (jdbc, native) = (parsed(jdbc).unwrap(), parsed(native).unwrap());
         assert_eq!(format!("{jdbc:?}"), format!("{native:?}"));
-        for config in [jdbc.client(), native.client()] {
+        for settings in [jdbc, native] {
+            let config =
+                settings.client(settings.endpoints().remove(0), &settings.security).unwrap();
             assert_eq!(config.endpoint.to_string(), "[::1]:9");
             assert_eq!(
                 (config.user.as_deref(), config.database.as_deref()),
@@ -174,21 +142,34 @@ mod tests {
                 ("a=b", ";")
             );
         }
-        assert_eq!(parsed("jdbc:hive2://h;user=a").unwrap().endpoint().to_string(), "h:10000");
+        assert_eq!(parsed("jdbc:hive2://h;user=a").unwrap().endpoints()[0].to_string(), "h:10000");
     }
 
     #[test]
-    fn a_stronger_profile_is_refused_rather_than_ignored() {
-        for tail in [
-            ";ssl=true",
-            ";principal=hive/_HOST@R",
-            ";transportMode=http",
-            "?hive.server2.transport.mode=http",
-        ] {
-            assert_eq!(
-                parsed(&format!("jdbc:hive2://h/{tail}")).unwrap_err().kind(),
-                ErrorKind::Unsupported
-            );
+    fn jdbcs_names_are_our_options() {
+        let jdbc = "jdbc:hive2://a,b:2/;serviceDiscoveryMode=zooKeeper;zooKeeperNamespace=n;principal=hive/_HOST@R;\
+                    saslQop=auth-conf;ssl=true;sslTrustStore=/t.jks;trustStoreType=JKS;twoWay=true;sslKeyStore=/k.p12;\
+                    http.header.X-A=1;http.cookie.c=2;cookieAuth=false;retries=3;retryInterval=20;wmPool=p;\
+                    kerberosEnableCanonicalHostnameCheck=false;zooKeeperSSLEnable=false;hive.server2.proxy.user=bo\
+                    ?hive.server2.transport.mode=http;hive.server2.thrift.http.path=gateway/x/hive";
+        let native = "hive://a,b:2?discovery=zookeeper&zookeeper_namespace=n&principal=hive/_HOST@R&\
+                      min_protection=auth-conf&ssl=true&ca_file=/t.jks&client_cert=/k.p12&http_header.X-A=1&\
+                      http_cookie.c=2&http_keep_cookies=false&connect_attempts=3&retry_interval=20ms&hivevar.wmpool=p&\
+                      canonical_host=false&proxy_user=bo&transport_mode=http&http_path=gateway/x/hive";
+        let jdbc = parsed(jdbc).unwrap();
+        assert_eq!(format!("{jdbc:?}"), format!("{:?}", parsed(native).unwrap()));
+        assert_eq!(
+            jdbc.endpoints().iter().map(ToString::to_string).collect::<Vec<_>>(),
+            ["a:2181", "b:2"]
+        );
+    }
+
+    #[test]
+    fn what_cannot_be_honoured_is_refused_rather_than_ignored() {
+        for tail in ["zooKeeperSSLEnable=true", "auth=browser", "storePasswordPath=jceks://file/x"]
+        {
+            let error = parsed(&format!("jdbc:hive2://h/;{tail}")).unwrap_err();
+            assert_eq!(error.kind(), crate::ErrorKind::Unsupported);
         }
     }
 
@@ -209,6 +190,7 @@ mod tests {
             "jdbc:hive2://u:MARKER@h",
             "jdbc:hive2://h/;password=a;MARKER",
             "jdbc:hive2://h/;password=a;MARKER=b",
+            "jdbc:hive2://h/;trustStorePassword=a;MARKER=b",
             "jdbc:hive2://h/password=MARKER",
             "jdbc:hive2://h/;timeout=MARKER",
         ] {

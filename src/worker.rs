@@ -8,7 +8,7 @@ use hive_planner::{Declared, Hs2Scan, Request, Script, Statement};
 use crate::channel::Sender;
 use crate::error::Failure;
 use crate::fetch_size::FetchSize;
-use crate::options::Settings;
+use crate::settings::Settings;
 use crate::{Error, ErrorKind, Phase, safeguards};
 
 /// What to read.
@@ -46,7 +46,8 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
         // The consumer hears the outcome first, and the session closes after that.
         Ok(mut session) => {
             sender.update(|progress| progress.phase = Phase::Compiling);
-            report(Worker { settings, sender: &sender }.read(&mut session, work));
+            let outcome = Worker { settings, sender: &sender }.read(&mut session, work);
+            report(outcome.map_err(|Failure(error)| Failure(error.at(session.endpoint()))));
         }
     }
 }
@@ -55,8 +56,13 @@ pub(crate) fn plan(
     session: &mut Session,
     name: &TableName,
     request: &Request,
+    settings: &Settings,
 ) -> Result<Hs2Scan, Failure> {
-    let table = session.describe(name)?;
+    let mut table = session.describe(name)?;
+    // Only pushdown cares. An init file may have chosen another database than the one looked in.
+    if request.predicate.is_some() && (name.database().is_some() || settings.init.is_empty()) {
+        table.is_base_table = session.is_base_table(name)?;
+    }
     Ok(hive_planner::plan(&table, session.server()?, request)?)
 }
 
@@ -65,7 +71,7 @@ impl Worker<'_> {
         match work {
             Work::Query(script, declared) => self.query(session, &script, declared),
             Work::Table(name, request) => {
-                let scan = plan(session, &name, &request)?;
+                let scan = plan(session, &name, &request, self.settings)?;
                 self.scan(session, &scan)
             }
             Work::Split(scan) => {
@@ -101,9 +107,7 @@ impl Worker<'_> {
         for statement in &script.preamble {
             session.run(statement.sql.reveal()).map_err(|error| located(error, statement))?;
         }
-        safeguards::audit(session, |key| {
-            self.settings.hiveconf.contains_key(key) || script.may_set(key)
-        })?;
+        safeguards::audit(session, |key| self.settings.may_set(key) || script.may_set(key))?;
         let qualified = session.refused().contains(&safeguards::QUALIFIED_NAMES);
 
         let mut cursor = self
@@ -128,9 +132,9 @@ impl Worker<'_> {
 
     fn scan(&self, session: &mut Session, scan: &Hs2Scan) -> Result<(), Failure> {
         let mut decoder = Decoder::new(&scan.fetched, self.settings.arrow)?;
-        safeguards::audit(session, |key| self.settings.hiveconf.contains_key(key))?;
+        safeguards::audit(session, |key| self.settings.may_set(key))?;
         let exact = !self.settings.accept_blurred_nested;
-        if exact && scan.should_avoid_job() {
+        if exact && scan.should_avoid_job() && session.server()?.is_hive() {
             safeguards::avoid_job(session)?;
         }
 

@@ -56,13 +56,33 @@ pub(crate) fn command() -> Command {
             command("tables", "List a database's tables and views")
                 .arg(Arg::new("db").value_name("DB")),
             command("partitions", "List a table's partitions").arg(table()),
+            command("doctor", "Connect step by step, and name the step that fails"),
+            command("token", "Fetch, renew or cancel a delegation token, signed in with Kerberos")
+                .args([
+                    Arg::new("action")
+                        .value_name("ACTION")
+                        .required(true)
+                        .value_parser(["fetch", "renew", "cancel"]),
+                    path("path", "The token's file, or - for standard output or input")
+                        .long(None)
+                        .required(true),
+                ]),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }
 
-/// The library's options that have a flag. A password would show in the process list.
+/// The library's options that have a flag of their own name.
 pub(crate) fn flag_options() -> impl Iterator<Item = &'static OptionInfo> {
-    OPTIONS.iter().filter(|option| option.name() != "password")
+    OPTIONS.iter().filter(|option| option.value() != "SECRET")
+}
+
+/// Those that would show in the process list. They come from a file or the environment.
+pub(crate) fn secret_options() -> impl Iterator<Item = &'static OptionInfo> {
+    OPTIONS.iter().filter(|option| option.value() == "SECRET")
+}
+
+pub(crate) fn variable_name(option: &OptionInfo) -> String {
+    format!("HIVE_{}", option.name().to_uppercase())
 }
 
 pub(crate) fn flag_name(option: &OptionInfo) -> String {
@@ -131,14 +151,11 @@ fn shared() -> Vec<Arg> {
         switch("escape-formulas", "In CSV and TSV, put ' before text that a spreadsheet would run"),
         switch("verbose", "Log each step to standard error, without SQL or values").short('v'),
     ];
-    let connection = [
-        value(
-            "url",
-            "URL",
-            "jdbc:hive2://host:port/database or hive://user@host:port/database [env: HIVE_URL]",
-        ),
-        path("password-file", "Read the password from this file's first line [env: HIVE_PASSWORD]"),
-    ];
+    let url = value(
+        "url",
+        "URL",
+        "jdbc:hive2://host:port/database or hive://user@host:port/database [env: HIVE_URL]",
+    );
     let option = |option: &'static OptionInfo| {
         let arg = Arg::new(option.name())
             .long(flag_name(option))
@@ -147,10 +164,18 @@ fn shared() -> Vec<Arg> {
         match option.value() {
             "true|false" => arg.num_args(0..=1).require_equals(true).default_missing_value("true"),
             "KEY=VALUE" => arg.action(ArgAction::Append),
+            "FILE" => arg.value_hint(ValueHint::FilePath),
+            "SECRET" => {
+                path(option.name(), "").long(format!("{}-file", flag_name(option))).help(format!(
+                    "{}, on this file's first line [env: {}]",
+                    option.help(),
+                    variable_name(option)
+                ))
+            }
             _ => arg,
         }
     };
-    let connection = connection.into_iter().chain(flag_options().map(option));
+    let connection = [url].into_iter().chain(OPTIONS.iter().map(option));
     let output = output.into_iter().map(|arg| arg.help_heading("Output"));
     output.chain(connection.map(|arg| arg.help_heading("Connection and reading"))).collect()
 }

@@ -1,30 +1,35 @@
 //! From the environment, the URL and the flags, in rising order of precedence, to a server.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use hive_reader::Hive;
 
-use crate::args::{Flags, flag_options};
+use crate::args::{Flags, flag_name, flag_options, secret_options, variable_name};
 use crate::failure::Failure;
 
 pub(crate) fn configure(flags: &Flags) -> Result<Hive, Failure> {
     let mut builder = Hive::builder();
-    if let Some(password) = variable("HIVE_PASSWORD")? {
-        builder = builder.option("password", password);
+    for option in secret_options() {
+        if let Some(secret) = variable(&variable_name(option))? {
+            builder = builder.option(option.name(), secret);
+        }
     }
-    let url = flags.last::<String>("url").cloned().or(variable("HIVE_URL")?);
-    builder = builder.url(&url.ok_or(Failure::usage("name the server with --url or HIVE_URL"))?);
-
-    if let Some(path) = flags.last::<PathBuf>("password-file") {
-        let unreadable = |error| Failure::usage(format!("cannot read the password file: {error}"));
-        let text = fs::read_to_string(path).map_err(unreadable)?;
-        let password =
-            text.trim_start_matches('\u{feff}').lines().next().filter(|line| !line.is_empty());
-        builder = builder.option(
-            "password",
-            password.ok_or(Failure::usage("the password file's first line is empty"))?,
-        );
+    // HIVE_URL may be for another cluster than the file.
+    match (flags.last::<String>("url"), flags.last::<String>("hive_site")) {
+        (Some(url), _) => builder = builder.url(url),
+        (None, Some(_)) => {}
+        (None, None) => {
+            builder = builder.url(
+                &variable("HIVE_URL")?
+                    .ok_or(Failure::usage("name the server with --url or HIVE_URL"))?,
+            )
+        }
+    }
+    for option in secret_options() {
+        if let Some(path) = flags.last::<PathBuf>(option.name()) {
+            builder = builder.option(option.name(), first_line(path, &flag_name(option))?);
+        }
     }
     for option in flag_options() {
         for value in flags.all::<String>(option.name()) {
@@ -32,6 +37,20 @@ pub(crate) fn configure(flags: &Flags) -> Result<Hive, Failure> {
         }
     }
     Ok(builder.build()?)
+}
+
+/// A secret from a file, or from standard input for `-`. Errors leave the path out, since it may be
+/// the secret itself.
+pub(crate) fn first_line(path: &Path, what: &str) -> Result<String, Failure> {
+    let text = if path.as_os_str() == "-" {
+        io::read_to_string(io::stdin())
+    } else {
+        fs::read_to_string(path)
+    };
+    let text =
+        text.map_err(|error| Failure::usage(format!("cannot read the {what} file: {error}")))?;
+    let line = text.trim_start_matches('\u{feff}').lines().next().filter(|line| !line.is_empty());
+    Ok(line.ok_or(Failure::usage(format!("the {what} file's first line is empty")))?.into())
 }
 
 fn variable(name: &str) -> Result<Option<String>, Failure> {

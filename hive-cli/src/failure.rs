@@ -42,6 +42,10 @@ impl Failure {
         Failure::Other(exit_code(ErrorKind::Unsupported), message)
     }
 
+    pub(crate) fn already_shown(error: &Error) -> Failure {
+        Failure::Other(exit_code(error.kind()), "no server could be used".into())
+    }
+
     pub(crate) fn signalled(signal: u8) -> Failure {
         Failure::Other(128 + signal, "interrupted".into())
     }
@@ -80,7 +84,7 @@ fn exit_code(kind: ErrorKind) -> u8 {
 
 /// The library's message with its options spelled as flags. A person at a terminal also gets the
 /// server's, so that they need not run a long query again to learn why it failed.
-fn describe(error: &Error) -> String {
+pub(crate) fn describe(error: &Error) -> String {
     let text = error.to_string();
     let (own, asked) = match text.split_once("\nthe server said: ") {
         Some((own, _)) => (own, true),
@@ -91,13 +95,11 @@ fn describe(error: &Error) -> String {
         Some((start, _)) if said.is_some() => start.to_string(),
         _ => own.to_string(),
     };
-    for option in
-        flag_options().filter(|option| option.name().contains('_') || option.name() == "auth")
-    {
+    for option in flag_options() {
         let (key, flag) = (option.name(), flag_name(option));
         message = message.replace(&format!(" {key}=true"), &format!(" --{flag}"));
         message = message.replace(&format!(" {key}="), &format!(" --{flag} "));
-        if key != "auth" {
+        if key.contains('_') {
             message = message.replace(&format!(" {key}"), &format!(" --{flag}"));
         }
     }

@@ -7,9 +7,11 @@
 mod args;
 mod catalog;
 mod connection;
+mod doctor;
 mod failure;
 mod output;
 mod terminal;
+mod token;
 mod watch;
 
 use std::fs;
@@ -63,6 +65,8 @@ fn run(root: &ArgMatches) -> Result<(), Failure> {
             deliver(&flags, || scan.start())
         }
         "explain" => Output::write_text(&flags, &scan(hive.table(table)?, own)?.plan()?.explain()),
+        "doctor" => doctor::run(&hive, &flags),
+        "token" => token::run(&hive, own),
         "describe" => listing(catalog::columns(&hive.describe(table)?)?),
         "databases" => listing(catalog::names("database", hive.databases()?)?),
         "tables" => listing(catalog::names("table", hive.tables(text("db"))?)?),

@@ -35,8 +35,6 @@ impl Session {
     /// [`HIVE_TABLE_TYPES`] in the session: the answer takes a `DESCRIBE` if that is refused, and
     /// is `false` if it was not asked for.
     pub fn is_external(&mut self, name: &TableName) -> Result<bool, Error> {
-        let database =
-            name.database().or(self.config.database.as_deref()).unwrap_or("default").to_string();
         let types = if self.refused().contains(&HIVE_TABLE_TYPES.0) {
             let rows =
                 self.execute(&format!("DESCRIBE FORMATTED {}", name.quoted())).and_then(text_rows);
@@ -47,13 +45,24 @@ impl Session {
                     .collect()
             })
         } else {
-            self.find_tables(&database, literal_pattern(name.table()))
+            self.find_tables(&self.database_of(name), literal_pattern(name.table()))
         };
         let says_so = |(label, kind): &(String, String)| {
             [name.table(), "Table Type:"].contains(&label.trim()) && kind.trim() == "EXTERNAL_TABLE"
         };
         match types {
             Ok(types) => Ok(types.iter().any(says_so)),
+            Err(Error::Server(_) | Error::Protocol(hs2_proto::Error::Refused(_))) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether the catalog lists this as a table, and not as a view.
+    pub fn is_base_table(&mut self, name: &TableName) -> Result<bool, Error> {
+        let says_so =
+            |(table, kind): &(String, String)| table == name.table() && kind.ends_with("TABLE");
+        match self.find_tables(&self.database_of(name), literal_pattern(name.table())) {
+            Ok(found) => Ok(found.iter().any(says_so)),
             Err(Error::Server(_) | Error::Protocol(hs2_proto::Error::Refused(_))) => Ok(false),
             Err(error) => Err(error),
         }
@@ -88,6 +97,11 @@ impl Session {
         self.execute(sql)?.wait(|_, _| Ok(())).map(drop)
     }
 
+    /// No `USE` is taken into account.
+    fn database_of(&self, name: &TableName) -> String {
+        name.database().or(self.config.database.as_deref()).unwrap_or("default").into()
+    }
+
     /// Names and types.
     fn find_tables(
         &mut self,
@@ -119,7 +133,7 @@ fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
     names
 }
 
-fn text_rows(operation: Operation) -> Result<TextRows, Error> {
+pub(crate) fn text_rows(operation: Operation) -> Result<TextRows, Error> {
     let limit = operation.session.config.limits.reply_bytes;
     let mut cursor = operation.wait(|_, _| Ok(()))?;
     let (mut rows, mut bytes) = (TextRows::new(), 0);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hive_model::Redacted;
-use hs2_auth::{Auth, Endpoint, Timeouts};
+use hs2_auth::{Endpoint, Profile, Timeouts};
 use hs2_proto::Limits;
 
 /// Where to connect, as whom, and with which session state.
@@ -12,10 +12,12 @@ use hs2_proto::Limits;
 pub struct Config {
     /// The server.
     pub endpoint: Endpoint,
-    /// How to sign in.
-    pub auth: Auth,
+    /// The transport and the sign-in.
+    pub profile: Profile,
     /// The name in the OpenSession request. Only a `NOSASL` server goes by it.
     pub user: Option<String>,
+    /// The user to act as, which takes proxy rights on the server.
+    pub proxy_user: Option<String>,
     /// The session's first database.
     pub database: Option<String>,
     /// Configuration. The session does not open if the server refuses one of these.
@@ -34,11 +36,12 @@ pub struct Config {
 
 impl Config {
     /// The defaults for everything else.
-    pub fn new(endpoint: Endpoint, auth: Auth) -> Config {
+    pub fn new(endpoint: Endpoint, profile: Profile) -> Config {
         Config {
             endpoint,
-            auth,
+            profile,
             user: None,
+            proxy_user: None,
             database: None,
             settings: BTreeMap::new(),
             variables: BTreeMap::new(),
@@ -63,6 +66,7 @@ impl Config {
             }
         }
         state.extend(self.database.clone().map(|name| ("use:database".into(), name)));
+        state.extend(self.proxy_user.clone().map(|name| ("hive.server2.proxy.user".into(), name)));
         state
     }
 }

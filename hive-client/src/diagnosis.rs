@@ -16,6 +16,8 @@ pub enum Cause {
     Forbidden,
     /// The server ended the query at a time limit.
     TimedOut,
+    /// The server is the passive one of a pair.
+    Passive,
     /// Anything else, bad SQL included.
     Other,
 }
@@ -69,6 +71,31 @@ const RULES: &[(&str, Cause, &str)] = &[
         "permission denied on files: $name",
     ),
     (r"Permission denied", Cause::Forbidden, "permission denied"),
+    (
+        r"Failed to validate proxy privilege of ([\w.@/-]+ for [\w.@/-]+)",
+        Cause::Forbidden,
+        "the server denies the proxy privilege of $name",
+    ),
+    (
+        r"Proxy user substitution is not allowed",
+        Cause::Forbidden,
+        "the server allows no proxy user",
+    ),
+    (
+        r"Delegation token only supported over kerberos",
+        Cause::Forbidden,
+        "delegation tokens need a Kerberos sign-in",
+    ),
+    (
+        r"Error (?:renewing|canceling|extracting user from) delegation token",
+        Cause::Other,
+        "the server does not know the delegation token, or will not change it for this user",
+    ),
+    (
+        r"Cannot open sessions on an inactive",
+        Cause::Passive,
+        "the server is the passive one of a pair",
+    ),
     (
         r"Cannot modify ([\w.-]+) at runtime",
         Cause::Forbidden,

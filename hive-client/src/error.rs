@@ -22,6 +22,9 @@ pub enum Error {
     /// The server's answer is well formed, but not one that can be used.
     #[error("{0}")]
     Unsupported(String),
+    /// ZooKeeper could not be read, or lists no server.
+    #[error("ZooKeeper discovery failed: {0}")]
+    Discovery(String),
     /// An earlier failure or an abandoned fetch took the session's connection.
     #[error("the session has no connection any more")]
     Disconnected,

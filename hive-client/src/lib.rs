@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use hive_client::{Config, Error, Session};
-//! use hs2_auth::{Auth, Endpoint, Interrupt};
+//! use hs2_auth::{Auth, Endpoint, Interrupt, Profile};
 //!
 //! fn count_rows(config: &Config, interrupt: &Interrupt, sql: &str) -> Result<usize, Error> {
 //!     let mut session = Session::open(config, interrupt)?;
@@ -19,7 +19,7 @@
 //!     Ok(count)
 //! }
 //!
-//! let config = Config::new(Endpoint::new("127.0.0.1", 10000), Auth::NoSasl);
+//! let config = Config::new(Endpoint::new("127.0.0.1", 10000), Profile::new(Auth::NoSasl));
 //! let cancelled = Interrupt::new();
 //! cancelled.cancel();
 //! assert!(count_rows(&config, &cancelled, "SELECT 1").is_err());
@@ -30,16 +30,21 @@ mod config;
 mod cursor;
 mod describe;
 mod diagnosis;
+#[cfg(feature = "zookeeper")]
+mod discovery;
 mod error;
 mod metadata;
 mod operation;
 mod rpc;
 mod session;
+mod token;
 
 pub use catalog::HIVE_TABLE_TYPES;
 pub use config::Config;
 pub use cursor::{Cursor, Fetch};
 pub use diagnosis::Cause;
+#[cfg(feature = "zookeeper")]
+pub use discovery::{Published, discover};
 pub use error::{Error, ServerError};
 pub use hs2_proto::{Error as ProtocolError, Limits, RowSet};
 pub use operation::{Operation, Status};

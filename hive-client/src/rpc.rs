@@ -1,10 +1,10 @@
 //! One request, then its reply. Each step consumes the connection, and only success returns it.
 
-use hs2_auth::{Endpoint, Interrupt, Timeouts, Transport};
+use hs2_auth::{Interrupt, Timeouts, Transport};
 use hs2_proto::generated::TFetchResultsReq;
 use hs2_proto::{Call, FetchReply, Limits};
 
-use crate::{Config, Error};
+use crate::Error;
 
 /// A connection with no reply outstanding.
 pub(crate) struct Connection {
@@ -17,18 +17,8 @@ pub(crate) struct Connection {
 pub(crate) struct Pending(Connection);
 
 impl Connection {
-    pub(crate) fn open(
-        endpoint: &Endpoint,
-        config: &Config,
-        interrupt: &Interrupt,
-    ) -> Result<Connection, Error> {
-        log::debug!("connecting to {endpoint}");
-        let transport = hs2_auth::connect(endpoint, &config.auth, config.timeouts, interrupt)?;
-        Ok(Connection { transport, limits: config.limits, sequence: 0 })
-    }
-
-    pub(crate) fn peer(&self) -> Endpoint {
-        self.transport.peer()
+    pub(crate) fn new(transport: Transport, limits: Limits) -> Connection {
+        Connection { transport, limits, sequence: 0 }
     }
 
     pub(crate) fn set_limits(&mut self, timeouts: Timeouts, interrupt: &Interrupt) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use hive_model::Server;
-use hs2_auth::{Auth, Endpoint, Interrupt, Peer};
+use hs2_auth::{Auth, Endpoint, Interrupt, Origin, Peer, Protection};
 use hs2_proto::Call;
 use hs2_proto::generated::*;
 
@@ -25,7 +25,8 @@ pub struct Session {
     pub(crate) handle: TSessionHandle,
     pub(crate) interrupt: Interrupt,
     pub(crate) config: Config,
-    peer: Endpoint,
+    origin: Origin,
+    protection: Protection,
     refused: Vec<&'static str>,
     server: Option<Server>,
 }
@@ -38,8 +39,12 @@ pub(crate) struct OpenOperation {
 impl Session {
     /// Connects, signs in and opens a session. `interrupt` ends every later wait but the clean-up.
     pub fn open(config: &Config, interrupt: &Interrupt) -> Result<Session, Error> {
-        let mut connection = Connection::open(&config.endpoint, config, interrupt)?;
-        // Under NOSASL this is the first answer, so a silent peer must not get a query's patience.
+        log::debug!("connecting to {}", config.endpoint);
+        let transport =
+            hs2_auth::connect(&config.endpoint, &config.profile, config.timeouts, interrupt)?;
+        let (origin, protection) = (transport.origin(), transport.protection());
+        let mut connection = Connection::new(transport, config.limits);
+        // Under NOSASL or HTTP this is the first answer, so a silent peer must not get a query's patience.
         let mut opening = config.timeouts;
         opening.reply = opening.connect;
         connection.set_limits(opening, interrupt);
@@ -63,7 +68,8 @@ impl Session {
         connection.set_limits(config.timeouts, interrupt);
         let session = Session {
             handle: reply.session_handle.ok_or(Error::malformed("the session has no handle"))?,
-            peer: connection.peer(),
+            origin,
+            protection,
             connection: Some(connection),
             operation: None,
             interrupt: interrupt.clone(),
@@ -84,6 +90,25 @@ impl Session {
     /// The keys of [`Config::preferences`] that the server would not let this session set.
     pub fn refused(&self) -> &[&'static str] {
         &self.refused
+    }
+
+    /// The server that the session is on.
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.config.endpoint
+    }
+
+    /// What SASL does to each frame.
+    pub fn protection(&self) -> Protection {
+        self.protection
+    }
+
+    /// The server's name and version, as it gives them.
+    pub fn product(&mut self) -> Result<String, Error> {
+        Ok(format!(
+            "{} {}",
+            self.info(TGetInfoType::CLI_DBMS_NAME)?,
+            self.info(TGetInfoType::CLI_DBMS_VER)?
+        ))
     }
 
     /// Which product the server is. It is asked once.
@@ -168,19 +193,21 @@ impl Drop for Session {
         let closed =
             first.and_then(|first| self.close(first, &clean_up_deadline())).or_else(|_| {
                 let deadline = clean_up_deadline();
-                let second = Connection::open(&self.peer, &self.config, &deadline)?;
-                self.close(second, &deadline)
+                let second = self.origin.connect(self.config.timeouts, &deadline)?;
+                self.close(Connection::new(second, self.config.limits), &deadline)
             });
         match closed {
             Ok(()) => log::debug!("closed the session"),
-            Err(error) => log::warn!("could not close the session on {}: {error}", self.peer),
+            Err(error) => {
+                log::warn!("could not close the session on {}: {error}", self.config.endpoint)
+            }
         }
     }
 }
 
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Session").field("peer", &self.peer).finish_non_exhaustive()
+        f.debug_struct("Session").field("origin", &self.origin).finish_non_exhaustive()
     }
 }
 
@@ -202,10 +229,16 @@ fn refused_preference(
 /// The first reply on a connection tells what kind of server this is.
 fn name_mismatch(error: Error, config: &Config) -> Error {
     let peer = match error {
+        // Such as a gateway's login page.
+        Error::Protocol(hs2_proto::Error::NotThrift(_)) if config.profile.http.is_some() => {
+            Peer::Unknown
+        }
         Error::Protocol(hs2_proto::Error::NotThrift(first)) => Peer::recognise(first),
         // Such as a metastore, which speaks Thrift but has no OpenSession.
         Error::Protocol(hs2_proto::Error::Refused(_)) => Peer::Unknown,
-        Error::Transport(hs2_auth::Error::Lost(_)) if matches!(config.auth, Auth::NoSasl) => {
+        Error::Transport(hs2_auth::Error::Lost(_))
+            if matches!(config.profile.auth, Auth::NoSasl) =>
+        {
             Peer::Sasl
         }
         other => return other,

@@ -9,15 +9,23 @@ pub enum Server {
         /// The first number of its version.
         major: u32,
     },
+    /// Spark's Thrift server.
+    Spark,
     /// Anything else, or a server that would not say.
     Other,
 }
 
 impl Server {
+    /// Whether this is Apache Hive, of any version.
+    pub fn is_hive(self) -> bool {
+        matches!(self, Server::Hive { .. })
+    }
+
     /// From the product name and version that `GetInfo` returns.
     pub fn recognise(name: &str, version: &str) -> Server {
         match version.split('.').next().map(str::parse) {
             Some(Ok(major)) if name == "Apache Hive" => Server::Hive { major },
+            _ if name == "Spark SQL" => Server::Spark,
             _ => Server::Other,
         }
     }

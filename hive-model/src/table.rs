@@ -10,12 +10,15 @@ pub struct Table {
     pub name: TableName,
     /// Every column in the order of `SELECT *`, so partition keys come last.
     pub columns: Vec<Column>,
+    /// Whether it is known not to be a view.
+    #[doc(hidden)]
+    pub is_base_table: bool,
 }
 
 impl Table {
     /// A table with these columns.
     pub fn new(name: TableName, columns: Vec<Column>) -> Table {
-        Table { name, columns }
+        Table { name, columns, is_base_table: false }
     }
 }
 

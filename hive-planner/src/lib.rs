@@ -27,6 +27,7 @@ mod pushdown;
 mod result;
 mod scan;
 mod script;
+mod spark;
 mod where_clause;
 
 pub use error::{Error, nearest};

@@ -62,11 +62,11 @@ impl Pushdown<'_> {
             (HiveType::TinyInt | HiveType::SmallInt | HiveType::Int, _) => {
                 exactly(&column, test, |value| Some(int(value)?.to_string()))
             }
-            (HiveType::BigInt, Server::Other) => {
+            (HiveType::BigInt, Server::Spark | Server::Other) => {
                 exactly(&column, test, |value| Some(int(value)?.to_string()))
             }
             // Other servers escape and compare in ways that no test here covers.
-            (_, Server::Other) => None,
+            (_, Server::Spark | Server::Other) => None,
             (HiveType::String | HiveType::Varchar(_) | HiveType::Char(_), _) => {
                 self.text_test(field, &column, test, under_or)
             }
@@ -103,8 +103,7 @@ impl Pushdown<'_> {
         }
     }
 
-    /// A test under which Hive compares the text that it returns. Any text column may be a
-    /// partition key, since a view hides which are.
+    /// A test under which Hive compares the text that it returns.
     fn text_test(
         &self,
         field: &Field,
@@ -118,7 +117,10 @@ impl Pushdown<'_> {
         };
         let is_key =
             self.table.columns.iter().any(|key| key.is_partition_key && key.name == field.name);
-        let keeps_default = passes(test, &DEFAULT_PARTITION[..length.min(DEFAULT_PARTITION.len())]);
+        // A view hides which of its columns are partition keys.
+        let may_be_key = is_key || !self.table.is_base_table;
+        let keeps_default =
+            may_be_key && passes(test, &DEFAULT_PARTITION[..length.min(DEFAULT_PARTITION.len())]);
         // A NULL key fails `IS NOT NULL`, which is also what the optimiser makes of `a < x OR a >= x`.
         let is_equality = matches!(test, Test::Compare(Comparison::Eq, _) | Test::In(_));
         let tests_null =
@@ -126,20 +128,24 @@ impl Pushdown<'_> {
         let operand = match field.hive_type {
             HiveType::Char(_) => format!("rtrim({column})"),
             // A bare key is compared by the metastore's database, under that one's collation.
-            HiveType::String if !(tests_null || is_key || keeps_default) => column.into(),
+            HiveType::String if !(is_key || keeps_default || (may_be_key && tests_null)) => {
+                column.into()
+            }
             // This also keeps a literal from being cut to a varchar's length.
             _ => format!("concat({column}, '')"),
         };
         // The metastore fails on an equality between the marker and anything but a bare column.
-        let pushed =
-            text(&operand, test).filter(|pushed| !pushed.sql.contains(DEFAULT_PARTITION))?;
-        // Partitions are pruned with that key as NULL, though its rows are filtered as text.
-        let (default, exact) = match field.hive_type {
-            _ if !keeps_default => return Some(pushed),
-            HiveType::String => (format!("{column} = '{DEFAULT_PARTITION}'"), pushed.exact),
-            _ => (format!("{column} IS NULL"), false),
-        };
-        Some(Pushed { sql: format!("({} OR {default})", pushed.sql), exact })
+        let pushed = text(&operand, test)
+            .filter(|pushed| !may_be_key || !pushed.sql.contains(DEFAULT_PARTITION))?;
+        if !keeps_default {
+            return Some(pushed);
+        }
+        // Partitions are pruned with that key as NULL, though its rows are filtered as text. Only a
+        // column that is not a key after all has rows that this lets through.
+        Some(Pushed {
+            sql: format!("({} OR {column} IS NULL)", pushed.sql),
+            exact: pushed.exact && is_key,
+        })
     }
 }
 

@@ -57,9 +57,9 @@ pub fn check_result(expected: &[Field], actual: &[Field], declared: Declared) ->
 /// so one string can pass for two.
 pub fn check_nested_text(fields: &[Field], server: Server) -> Result<(), Error> {
     match fields.iter().find(|field| field.hive_type.contains(&HiveType::is_text)) {
-        Some(Field { name, .. }) if server == Server::Other => Err(Error::Unsupported(format!(
+        Some(Field { name, .. }) if !server.is_hive() => Err(Error::Unsupported(format!(
             "column `{name}` has nested text, which only Apache Hive is known to print unambiguously; \
-             leave it out, or read it as text with a query"
+             read it as text, with a query that has no schema"
         ))),
         _ => Ok(()),
     }

@@ -8,7 +8,7 @@ use hive_model::{
 };
 
 use crate::pushdown::Pushdown;
-use crate::{Error, bind, check_nested_text, nearest};
+use crate::{Error, bind, check_nested_text, nearest, spark};
 
 const NO_DIRECT_READER: &str = "this build has no direct reader";
 
@@ -109,7 +109,9 @@ pub fn plan(table: &Table, server: Server, request: &Request) -> Result<Hs2Scan,
             fetched.push(field.clone());
         }
     }
-    check_nested_text(&fetched, server)?;
+    if server != Server::Spark {
+        check_nested_text(&fetched, server)?;
+    }
     let (select, member_counts) = select_list(&mut fetched, server)?;
 
     let mut sql = format!("SELECT {} FROM {}", select.join(", "), table.name.quoted());
@@ -198,14 +200,19 @@ fn select_list(
         let column = quote_identifier(name).map_err(|error| {
             Error::Unsupported(format!("column `{name}` cannot be put into SQL: {error}"))
         })?;
-        if hive_type.blurs_in_job() && server != Server::Other {
+        if hive_type.blurs_in_job() && server.is_hive() {
             counts.push((at, fetched.len() + helpers.len()));
             helpers.push(match hive_type {
                 HiveType::Array(_) => format!("size({column})"),
                 _ => format!("if({column} IS NULL, -1, 1)"),
             });
         }
-        select.push(column);
+        select.push(match server {
+            Server::Spark if hive_type.is_nested() => {
+                format!("{} AS {column}", spark::printable(&column, hive_type)?)
+            }
+            _ => column,
+        });
     }
     if select.is_empty() {
         helpers.push("1".into());

@@ -40,18 +40,8 @@ impl Script {
     /// Reads a file's bytes: UTF-8, or UTF-16 in either byte order, with or without a mark.
     pub fn parse(bytes: &[u8]) -> Result<Script, Error> {
         let text = decode(bytes)?;
-        let statements = lexer::statements(&text).map_err(|open| {
-            Error::Request(format!(
-                "line {}: a {} is not closed",
-                position(&text[..open.at]).0,
-                open.what
-            ))
-        })?;
-        let statement = |tokens: &[Range<usize>]| {
-            let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end);
-            let (line, column) = position(&text[..start]);
-            Statement { sql: Redacted::new(text[start..end].into()), line, column }
-        };
+        let statements = split(&text)?;
+        let statement = |tokens: &[Range<usize>]| Statement::within(&text, tokens);
         let (main, preamble) =
             statements.split_last().ok_or(Error::Request("the SQL holds no statement".into()))?;
         let prepares = |tokens: &Vec<Range<usize>>| {
@@ -122,14 +112,49 @@ impl Script {
 
     /// Whether a statement of the preamble may set `key`.
     pub fn may_set(&self, key: &str) -> bool {
-        let mentions = |sql: &String| {
-            sql.contains(key) || sql.split('=').next().is_some_and(|name| name.contains("${"))
-        };
-        self.preamble.iter().any(|statement| mentions(statement.sql.reveal()))
+        self.preamble.iter().any(|statement| statement.may_set(key))
     }
 }
 
 impl Statement {
+    /// The statements of a file that prepares every session, as JDBC's `initFile` does. Each read
+    /// runs them again, so only those that change nothing but the session are accepted.
+    pub fn parse_set_up(bytes: &[u8]) -> Result<Vec<Statement>, Error> {
+        let text = decode(bytes)?;
+        let lines: Vec<_> = text
+            .lines()
+            .map(|line| if line.trim_start().starts_with('#') { "" } else { line })
+            .collect();
+        let text = lines.join("\n");
+        let checked = |tokens: &Vec<Range<usize>>| {
+            let statement = Statement::within(&text, tokens);
+            let words: Vec<_> =
+                tokens.iter().take(3).map(|token| text[token.clone()].to_lowercase()).collect();
+            let allowed =
+                ["set ", "use ", "add ", "create temporary function", "create temporary macro"];
+            if allowed.iter().any(|start| words.join(" ").starts_with(start)) {
+                return Ok(statement);
+            }
+            Err(Error::Request(format!(
+                "line {}: only SET, USE, ADD and CREATE TEMPORARY FUNCTION or MACRO may prepare a session",
+                statement.line
+            )))
+        };
+        split(&text)?.iter().map(checked).collect()
+    }
+
+    /// Whether this may set `key`.
+    pub fn may_set(&self, key: &str) -> bool {
+        let sql = self.sql.reveal();
+        sql.contains(key) || sql.split('=').next().is_some_and(|name| name.contains("${"))
+    }
+
+    fn within(text: &str, tokens: &[Range<usize>]) -> Statement {
+        let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end);
+        let (line, column) = position(&text[..start]);
+        Statement { sql: Redacted::new(text[start..end].into()), line, column }
+    }
+
     /// The tokens in lower case, unless substitution on the server could change what is read.
     fn words(&self) -> Option<Vec<String>> {
         let sql = self.sql.reveal();
@@ -139,6 +164,16 @@ impl Statement {
             |word: &String| word == "$" || (word.starts_with('`') && word.contains("${"));
         (words[0] == "set" || !words.iter().any(substituted)).then_some(words)
     }
+}
+
+fn split(text: &str) -> Result<Vec<Vec<Range<usize>>>, Error> {
+    lexer::statements(text).map_err(|open| {
+        Error::Request(format!(
+            "line {}: a {} is not closed",
+            position(&text[..open.at]).0,
+            open.what
+        ))
+    })
 }
 
 /// The line and column just after `before`.

@@ -52,11 +52,11 @@ fn exact_filters_are_pushed_whole() {
             "n <=> null or n is distinct from 3",
         ],
         expect![[r#"
-            `id` = 5L AND (concat(`name`, '') <> 'x' OR `name` = '__HIVE_DEFAULT_PARTITION__')
+            `id` = 5L AND (concat(`name`, '') <> 'x' OR `name` IS NULL) + local
             `id` NOT IN (1L, 2L) AND `n` <= 3
-            (concat(`day`, '') >= '2026-01-01' OR `day` = '__HIVE_DEFAULT_PARTITION__') AND concat(`day`, '') <= '2026-02-01'
+            (concat(`day`, '') >= '2026-01-01' OR `day` IS NULL) AND concat(`day`, '') <= '2026-02-01'
             `price` = CAST('-1.50' AS DECIMAL(5,2)) AND `born` < DATE '2026-01-31' AND `ok` <> true
-            rtrim(`code`) = 'a' AND (concat(`name`, '') IS NOT NULL OR `name` = '__HIVE_DEFAULT_PARTITION__')
+            rtrim(`code`) = 'a' AND (concat(`name`, '') IS NOT NULL OR `name` IS NULL) + local
             (`n` IS NULL OR `n` <> 3 OR `n` IS NULL)
         "#]],
     );

@@ -1,27 +1,53 @@
-//! What can go wrong below Thrift. No variant holds text that the peer chose.
+//! What can go wrong below Thrift. No variant holds a secret, or text that the peer chose.
 
 use std::io;
 use std::time::Duration;
+
+use crate::Protection;
 
 /// Why a transport could not be made or used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The profile, or a file that it names, cannot be used.
+    #[error("{0}")]
+    Invalid(String),
+    /// A password or token would have gone out unencrypted.
+    #[error("the password or token would cross the network unencrypted")]
+    Cleartext,
+    /// The profile needs this Cargo feature.
+    #[error("this sign-in needs a build with the `{0}` feature")]
+    MissingFeature(&'static str),
     /// The host name has no address.
     #[error("cannot resolve the host name: {0}")]
     Resolve(io::Error),
     /// No address of the host accepted a connection.
     #[error("cannot connect: {0}; check the host and port, and that HiveServer2 is running")]
     Dial(io::Error),
-    /// The user or password cannot be sent.
-    #[error("{0}")]
-    Credentials(&'static str),
-    /// The server refused the user or password.
-    #[error("the server rejected the user or password")]
-    Rejected,
+    /// The TLS handshake failed, or a record did.
+    #[error("TLS failed: {0}")]
+    Tls(String),
     /// The server is set up for another profile or transport.
     #[error("{0}")]
     Mismatch(Peer),
+    /// This side could not get or use its Kerberos ticket or delegation token.
+    #[error("{0}")]
+    Credentials(String),
+    /// The server refused these credentials.
+    #[error("the server rejected the {0}")]
+    Rejected(&'static str),
+    /// The server offers less protection than the minimum.
+    #[error("the server offers less protection than {0}; see its hive.server2.thrift.sasl.qop")]
+    WeakProtection(Protection),
+    /// An HTTP status other than 200 and 401.
+    #[error("the server answered HTTP {0}{hint}", hint = status_hint(*.0))]
+    Status(u16),
+    /// A frame or an HTTP reply is broken, or fails its integrity check.
+    #[error("malformed reply: {0}")]
+    Malformed(&'static str),
+    /// A frame or an HTTP body is over this many bytes.
+    #[error("the reply is larger than the limit of {0} bytes")]
+    TooLarge(usize),
     /// The connection broke.
     #[error("the connection was lost: {0}")]
     Lost(io::Error),
@@ -53,20 +79,71 @@ pub enum Peer {
         "the server hung up during SASL sign-in; it may use NOSASL (set auth=nosasl), TLS or HTTP"
     )]
     NoSasl,
-    /// It speaks SASL, without PLAIN.
-    #[error("the server does not offer SASL PLAIN; it probably requires Kerberos")]
-    OtherMechanism,
+    /// It does not take a password, or the lack of one.
+    #[error(
+        "the server does not take a password; it probably requires Kerberos (set principal=hive/_HOST@REALM)"
+    )]
+    Kerberos,
+    /// It does not take Kerberos tickets or delegation tokens.
+    #[error("the server does not use Kerberos; leave the principal or token out")]
+    NoKerberos,
     /// It answered with a TLS record.
-    #[error("the server expects TLS, but this connection is plain")]
+    #[error("the server expects TLS, but this connection is plain; set ssl=true")]
     Tls,
+    /// It did not answer a TLS greeting with one.
+    #[error("the server does not answer in TLS; check the port, and whether it uses TLS at all")]
+    NoTls,
     /// It answered with HTTP.
     #[error(
-        "the server speaks HTTP, but this connection uses the binary transport; check the port"
+        "the server speaks HTTP, but this connection is binary; set transport_mode=http, or check the port"
     )]
     Http,
+    /// It did not answer a request in HTTP.
+    #[error(
+        "the server does not answer in HTTP; it may use the binary transport or TLS, or this is the wrong port"
+    )]
+    NoHttp,
     /// It answered with something else.
     #[error("the server does not speak HiveServer2's protocol; check the port")]
     Unknown,
+}
+
+/// The steps of making a connection, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    /// Checking the profile and reading its files.
+    Profile,
+    /// Resolving the host name.
+    Dns,
+    /// Dialling.
+    Tcp,
+    /// The TLS handshake, or finding that one side wants it and the other does not.
+    Tls,
+    /// Agreeing on binary or HTTP, and on the HTTP path.
+    Transport,
+    /// Signing in.
+    Auth,
+}
+
+impl Error {
+    /// The step that this error belongs to, if it could come from only one.
+    pub fn step(&self) -> Option<Step> {
+        Some(match self {
+            Error::Invalid(_) | Error::Cleartext | Error::MissingFeature(_) => Step::Profile,
+            Error::Resolve(_) => Step::Dns,
+            Error::Dial(_) => Step::Tcp,
+            Error::Tls(_) | Error::Mismatch(Peer::Tls | Peer::NoTls) => Step::Tls,
+            Error::Status(403) => Step::Auth,
+            Error::Mismatch(Peer::Http | Peer::NoHttp | Peer::Unknown) | Error::Status(_) => {
+                Step::Transport
+            }
+            Error::Mismatch(_)
+            | Error::Credentials(_)
+            | Error::Rejected(_)
+            | Error::WeakProtection(_) => Step::Auth,
+            _ => return None,
+        })
+    }
 }
 
 impl Peer {
@@ -88,6 +165,29 @@ impl From<io::Error> for Error {
         if error.kind() == io::ErrorKind::UnexpectedEof {
             return Error::Lost(io::Error::new(error.kind(), "the server closed it"));
         }
-        error.downcast().unwrap_or_else(Error::Lost)
+        error
+            .downcast()
+            .unwrap_or_else(|error| error.downcast().map_or_else(Error::Lost, crate::tls::explain))
     }
 }
+
+fn status_hint(status: u16) -> &'static str {
+    match status {
+        300..=399 => ", a redirect, which is never followed; check the host and http_path",
+        400 => "; it may expect TLS (ssl=true)",
+        403 => "; this user may not use it",
+        404 | 405 => "; check http_path",
+        413 | 431 => {
+            "; a large Kerberos ticket needs a higher hive.server2.thrift.http.request.header.size"
+        }
+        502..=504 => "; the gateway cannot reach Hive",
+        _ => "",
+    }
+}
+
+// What a server can reject, each with what to try.
+pub(crate) const PASSWORD: &str = "user or password";
+pub(crate) const TICKET: &str = "Kerberos ticket; check the server's principal, and both clocks";
+pub(crate) const TOKEN: &str =
+    "delegation token; it may have expired, been cancelled, or come from another server";
+pub(crate) const BEARER: &str = "bearer token; it may have expired";

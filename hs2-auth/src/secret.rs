@@ -1,13 +1,13 @@
-//! A password that only this crate can read.
+//! A password or token that only this crate can read.
 
 use std::fmt;
 
-/// A password. Once made, it cannot be printed, compared or read outside this crate.
+/// A password or token. Once made, it cannot be printed, compared or read outside this crate.
 #[derive(Clone)]
 pub struct Secret(String);
 
 impl Secret {
-    /// Wraps a password.
+    /// Wraps one.
     pub fn new(password: impl Into<String>) -> Secret {
         Secret(password.into())
     }

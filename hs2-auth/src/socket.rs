@@ -34,6 +34,13 @@ impl Socket {
         Ok(Socket { stream, interrupt, patience })
     }
 
+    /// Whether a read would return at once, as it does at the end.
+    pub(crate) fn is_readable(&self) -> bool {
+        let peeked = self.stream.set_nonblocking(true).and_then(|()| self.stream.peek(&mut [0]));
+        let is_quiet = peeked.is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+        self.stream.set_nonblocking(false).is_err() || !is_quiet
+    }
+
     fn wait(&self, mut attempt: impl FnMut(&TcpStream) -> io::Result<usize>) -> io::Result<usize> {
         // Windows reports a socket timeout as `TimedOut`; on Unix that means a dead peer.
         let tick = if cfg!(windows) { ErrorKind::TimedOut } else { ErrorKind::WouldBlock };

@@ -6,7 +6,9 @@ use std::net::TcpListener;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hs2_auth::{Auth, Endpoint, Error, Interrupt, Peer, Secret, Timeouts, Transport, connect};
+use hs2_auth::{
+    Auth, Endpoint, Error, Interrupt, Peer, Profile, Secret, Timeouts, Transport, connect,
+};
 
 const SIGNED_IN: &[u8] = b"\x05\0\0\0\0";
 
@@ -24,7 +26,9 @@ fn sign_in(answer: &[u8], interrupt: &Interrupt) -> Result<Transport, Error> {
     timeouts.connect = Duration::from_secs(2);
     timeouts.reply = Duration::from_secs(2);
     let auth = Auth::Plain { user: "ana".into(), password: Some(Secret::new("hunter2")) };
-    connect(&endpoint, &auth, timeouts, interrupt)
+    let mut profile = Profile::new(auth);
+    profile.allow_cleartext = true;
+    connect(&endpoint, &profile, timeouts, interrupt)
 }
 
 #[test]
@@ -33,7 +37,7 @@ fn another_protocol_is_named() {
         (&b"HTTP/1.1 400 Bad Request\r\n"[..], Peer::Http),
         (b"\x15\x03\x03\0\x02\x02\x50", Peer::Tls),
         (b"SSH-2.0-OpenSSH\r\n", Peer::Unknown),
-        (b"\x03\0\0\0\x20Unsupported mechanism type PLAIN", Peer::OtherMechanism),
+        (b"\x03\0\0\0\x20Unsupported mechanism type PLAIN", Peer::Kerberos),
         (b"\x05\x7f\xff\xff\xff", Peer::Unknown),
         (b"\x04\0\xff\xff\xff", Peer::Unknown),
     ] {
@@ -45,7 +49,10 @@ fn another_protocol_is_named() {
 #[test]
 fn a_rejection_does_not_repeat_the_servers_text() {
     let error = sign_in(b"\x03\0\0\0\x0bbad hunter2", &Interrupt::new()).unwrap_err();
-    assert_eq!(format!("{error} {error:?}"), "the server rejected the user or password Rejected");
+    assert_eq!(
+        format!("{error} {error:?}"),
+        "the server rejected the user or password Rejected(\"user or password\")"
+    );
 }
 
 #[test]

@@ -77,6 +77,37 @@ struct TGetInfoResp {
   2: optional TGetInfoValue infoValue
 }
 
+// ---- Delegation tokens
+
+struct TGetDelegationTokenReq {
+  1: required TSessionHandle sessionHandle
+  2: required string owner
+  3: required string renewer
+}
+
+struct TGetDelegationTokenResp {
+  1: required TStatus status
+  2: optional string delegationToken
+}
+
+struct TRenewDelegationTokenReq {
+  1: required TSessionHandle sessionHandle
+  2: required string delegationToken
+}
+
+struct TRenewDelegationTokenResp {
+  1: required TStatus status
+}
+
+struct TCancelDelegationTokenReq {
+  1: required TSessionHandle sessionHandle
+  2: required string delegationToken
+}
+
+struct TCancelDelegationTokenResp {
+  1: required TStatus status
+}
+
 // ---- Operations
 
 enum TOperationType {

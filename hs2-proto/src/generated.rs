@@ -1234,6 +1234,438 @@ impl TSerializable for TGetInfoResp {
 }
 
 //
+// TGetDelegationTokenReq
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TGetDelegationTokenReq {
+  pub session_handle: TSessionHandle,
+  pub owner: String,
+  pub renewer: String,
+}
+
+impl std::fmt::Debug for TGetDelegationTokenReq {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("TGetDelegationTokenReq").finish_non_exhaustive()
+  }
+}
+
+impl TGetDelegationTokenReq {
+  pub fn new(session_handle: TSessionHandle, owner: String, renewer: String) -> TGetDelegationTokenReq {
+    TGetDelegationTokenReq {
+      session_handle,
+      owner,
+      renewer,
+    }
+  }
+}
+
+impl TSerializable for TGetDelegationTokenReq {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TGetDelegationTokenReq> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TSessionHandle> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TSessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TGetDelegationTokenReq.session_handle", &f_1)?;
+    verify_required_field_exists("TGetDelegationTokenReq.owner", &f_2)?;
+    verify_required_field_exists("TGetDelegationTokenReq.renewer", &f_3)?;
+    let ret = TGetDelegationTokenReq {
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      owner: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      renewer: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TGetDelegationTokenReq");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("sessionHandle", TType::Struct, 1))?;
+    self.session_handle.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("owner", TType::String, 2))?;
+    o_prot.write_string(&self.owner)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("renewer", TType::String, 3))?;
+    o_prot.write_string(&self.renewer)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// TGetDelegationTokenResp
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TGetDelegationTokenResp {
+  pub status: TStatus,
+  pub delegation_token: Option<String>,
+}
+
+impl std::fmt::Debug for TGetDelegationTokenResp {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("TGetDelegationTokenResp").finish_non_exhaustive()
+  }
+}
+
+impl TGetDelegationTokenResp {
+  pub fn new<F2>(status: TStatus, delegation_token: F2) -> TGetDelegationTokenResp where F2: Into<Option<String>> {
+    TGetDelegationTokenResp {
+      status,
+      delegation_token: delegation_token.into(),
+    }
+  }
+}
+
+impl TSerializable for TGetDelegationTokenResp {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TGetDelegationTokenResp> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TStatus> = None;
+    let mut f_2: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TStatus::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TGetDelegationTokenResp.status", &f_1)?;
+    let ret = TGetDelegationTokenResp {
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      delegation_token: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TGetDelegationTokenResp");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("status", TType::Struct, 1))?;
+    self.status.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.delegation_token {
+      o_prot.write_field_begin(&TFieldIdentifier::new("delegationToken", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// TRenewDelegationTokenReq
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TRenewDelegationTokenReq {
+  pub session_handle: TSessionHandle,
+  pub delegation_token: String,
+}
+
+impl std::fmt::Debug for TRenewDelegationTokenReq {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("TRenewDelegationTokenReq").finish_non_exhaustive()
+  }
+}
+
+impl TRenewDelegationTokenReq {
+  pub fn new(session_handle: TSessionHandle, delegation_token: String) -> TRenewDelegationTokenReq {
+    TRenewDelegationTokenReq {
+      session_handle,
+      delegation_token,
+    }
+  }
+}
+
+impl TSerializable for TRenewDelegationTokenReq {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TRenewDelegationTokenReq> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TSessionHandle> = None;
+    let mut f_2: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TSessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TRenewDelegationTokenReq.session_handle", &f_1)?;
+    verify_required_field_exists("TRenewDelegationTokenReq.delegation_token", &f_2)?;
+    let ret = TRenewDelegationTokenReq {
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      delegation_token: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TRenewDelegationTokenReq");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("sessionHandle", TType::Struct, 1))?;
+    self.session_handle.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("delegationToken", TType::String, 2))?;
+    o_prot.write_string(&self.delegation_token)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// TRenewDelegationTokenResp
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TRenewDelegationTokenResp {
+  pub status: TStatus,
+}
+
+impl TRenewDelegationTokenResp {
+  pub fn new(status: TStatus) -> TRenewDelegationTokenResp {
+    TRenewDelegationTokenResp {
+      status,
+    }
+  }
+}
+
+impl TSerializable for TRenewDelegationTokenResp {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TRenewDelegationTokenResp> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TStatus> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TStatus::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TRenewDelegationTokenResp.status", &f_1)?;
+    let ret = TRenewDelegationTokenResp {
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TRenewDelegationTokenResp");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("status", TType::Struct, 1))?;
+    self.status.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// TCancelDelegationTokenReq
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TCancelDelegationTokenReq {
+  pub session_handle: TSessionHandle,
+  pub delegation_token: String,
+}
+
+impl std::fmt::Debug for TCancelDelegationTokenReq {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("TCancelDelegationTokenReq").finish_non_exhaustive()
+  }
+}
+
+impl TCancelDelegationTokenReq {
+  pub fn new(session_handle: TSessionHandle, delegation_token: String) -> TCancelDelegationTokenReq {
+    TCancelDelegationTokenReq {
+      session_handle,
+      delegation_token,
+    }
+  }
+}
+
+impl TSerializable for TCancelDelegationTokenReq {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TCancelDelegationTokenReq> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TSessionHandle> = None;
+    let mut f_2: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TSessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TCancelDelegationTokenReq.session_handle", &f_1)?;
+    verify_required_field_exists("TCancelDelegationTokenReq.delegation_token", &f_2)?;
+    let ret = TCancelDelegationTokenReq {
+      session_handle: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      delegation_token: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TCancelDelegationTokenReq");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("sessionHandle", TType::Struct, 1))?;
+    self.session_handle.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("delegationToken", TType::String, 2))?;
+    o_prot.write_string(&self.delegation_token)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// TCancelDelegationTokenResp
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TCancelDelegationTokenResp {
+  pub status: TStatus,
+}
+
+impl TCancelDelegationTokenResp {
+  pub fn new(status: TStatus) -> TCancelDelegationTokenResp {
+    TCancelDelegationTokenResp {
+      status,
+    }
+  }
+}
+
+impl TSerializable for TCancelDelegationTokenResp {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TCancelDelegationTokenResp> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TStatus> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TStatus::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TCancelDelegationTokenResp.status", &f_1)?;
+    let ret = TCancelDelegationTokenResp {
+      status: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TCancelDelegationTokenResp");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("status", TType::Struct, 1))?;
+    self.status.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
 // TOperationHandle
 //
 
@@ -4387,4 +4819,4 @@ impl TSerializable for TFetchResultsResp {
   }
 }
 
-// Sources: 10f5670131863696
+// Sources: a7a8fbf72f267fb2

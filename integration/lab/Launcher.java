@@ -1,4 +1,3 @@
-import java.io.File;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -6,7 +5,6 @@ import java.nio.file.Paths;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
-import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hive.service.server.HiveServer2;
@@ -17,21 +15,13 @@ import org.apache.hive.service.server.HiveServer2;
  *
  * <ul>
  *   <li>lab.metastore.port: run a metastore on this port first
- *   <li>lab.schema: the Derby script that creates that metastore's tables
- *   <li>lab.tethered: when standard input closes, remove the working folder and exit
+ *   <li>lab.schema: the Derby script that creates that metastore's tables, from Hive 3 on
  * </ul>
  */
 public final class Launcher {
   public static void main(String[] args) {
     // Hive's own threads would keep a half-started JVM alive.
     try {
-      if (Boolean.getBoolean("lab.tethered")) {
-        spawn(() -> {
-          while (System.in.read() >= 0) {}
-          FileUtils.deleteQuietly(new File(System.getProperty("user.dir")));
-          Runtime.getRuntime().halt(0);
-        });
-      }
       Integer metastorePort = Integer.getInteger("lab.metastore.port");
       if (metastorePort != null) {
         createSchema(System.getProperty("lab.schema"));
@@ -47,6 +37,12 @@ public final class Launcher {
   }
 
   private static void createSchema(String script) throws Exception {
+    if (script == null) {
+      // Hive 2 makes its own tables as it goes, except those for transactions.
+      Class.forName("org.apache.hadoop.hive.metastore.txn.TxnDbUtil")
+          .getMethod("prepDb", HiveConf.class).invoke(null, new HiveConf());
+      return;
+    }
     String sql = new String(Files.readAllBytes(Paths.get(script)), "UTF-8").replaceAll("--.*", "");
     String url = new HiveConf().get("javax.jdo.option.ConnectionURL");
     try (Connection derby = DriverManager.getConnection(url);

@@ -134,8 +134,8 @@ pub fn columns(cases: &[&Case]) -> String {
         .fold("id int".into(), |ddl, case| format!("{ddl}, {} {}", case.name, case.hive_type))
 }
 
-/// The statements that create and fill the table. RCFile is the one format that keeps every type.
-pub fn statements(table: &str, cases: &[&Case]) -> [String; 2] {
+/// The statements that create and fill the table. In Hive, only `RCFILE` keeps every type.
+pub fn statements(table: &str, format: &str, cases: &[&Case]) -> [String; 2] {
     let column = |case: &&Case| {
         let arms =
             case.values.iter().enumerate().map(|(row, (sql, _))| format!("WHEN {row} THEN {sql} "));
@@ -144,7 +144,7 @@ pub fn statements(table: &str, cases: &[&Case]) -> [String; 2] {
     let select: String = cases.iter().map(column).collect();
     let ids: Vec<_> = (0..ROWS).map(|id| id.to_string()).collect();
     [
-        format!("CREATE TABLE {table} ({}) STORED AS RCFILE", columns(cases)),
+        format!("CREATE TABLE {table} ({}) STORED AS {format}", columns(cases)),
         format!(
             "INSERT INTO {table} SELECT id{select} FROM (SELECT explode(array({})) AS id) ids",
             ids.join(", ")

@@ -3,9 +3,11 @@
 //! This crate uses no private API of the product.
 //!
 //! ```
-//! assert_eq!(integration::lab::HIVE_4_0.version, "4.0.1");
+//! assert_eq!(integration::lab::HIVE_4_0.product, "Hive 4.0.1");
 //! ```
 
+#[cfg(feature = "client")]
+pub mod conformance;
 #[cfg(feature = "client")]
 pub mod every_type;
 #[cfg(feature = "client")]

@@ -24,17 +24,22 @@ pub fn cache() -> Result<PathBuf> {
 /// Concurrent callers wait for one another.
 pub fn cached(name: &str, recipe: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let cache = cache()?;
-    let lock = File::create(cache.join(format!("{name}.lock")))?;
-    lock.lock()?;
     let folder = cache.join(name);
     let stamp = folder.join("recipe");
-    if fs::read_to_string(&stamp).ok().as_deref() != Some(recipe) {
+    let is_filled = || fs::read_to_string(&stamp).is_ok_and(|found| found == recipe);
+    // A container's cache is filled, and may be read-only.
+    if is_filled() {
+        return Ok(folder);
+    }
+    let lock = File::create(cache.join(format!("{name}.lock")))?;
+    lock.lock()?;
+    if !is_filled() {
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir(&folder)?;
         fill(&folder)?;
-        fs::write(stamp, recipe)?;
+        fs::write(&stamp, recipe)?;
     }
     Ok(folder)
 }
@@ -64,13 +69,123 @@ pub fn require(package: &str, probe: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// The home of a JDK 17, installed if there is none.
-pub fn jdk() -> Result<PathBuf> {
-    if let Some(home) = find_jdk("17") {
+/// The home of a JDK of this major version, installed if there is none. Debian has no JDK 8, so
+/// that comes from conda-forge.
+pub fn jdk(major: u32) -> Result<PathBuf> {
+    if let Some(home) = find_jdk(major) {
         return Ok(home);
     }
-    install("openjdk-17-jdk-headless").context("the lab needs JDK 17; JAVA_HOME may name one")?;
-    find_jdk("17").context("found no JDK 17 under /usr/lib/jvm; set JAVA_HOME")
+    if major == 8 {
+        let folder = cached("jdk-8", "openjdk=8", |folder| {
+            let mut create = Command::new("micromamba");
+            create
+                .args(["create", "--yes", "--channel", "conda-forge", "openjdk=8", "--prefix"])
+                .arg(folder.join("home"));
+            output(&mut create)
+                .map(drop)
+                .context("the lab needs JDK 8: name one in JAVA_HOME, or install micromamba")
+        })?;
+        return Ok(folder.join("home"));
+    }
+    install(&format!("openjdk-{major}-jdk-headless"))
+        .with_context(|| format!("the lab needs JDK {major}; JAVA_HOME may name one"))?;
+    find_jdk(major)
+        .with_context(|| format!("found no JDK {major} under /usr/lib/jvm; set JAVA_HOME"))
+}
+
+/// The headers and tools that the Kerberos and delegation token features build with.
+pub fn build_tools() -> Result<()> {
+    require("pkg-config", &["pkg-config", "--version"])?;
+    require("libkrb5-dev", &["pkg-config", "--exists", "mit-krb5-gssapi"])?;
+    require("libsasl2-dev", &["pkg-config", "--exists", "libsasl2"])?;
+    require(
+        "libsasl2-modules",
+        &["sh", "-c", "ls /usr/lib*/sasl2/libdigestmd5* || ls /usr/lib/*/sasl2/libdigestmd5*"],
+    )?;
+    require(
+        "libclang-dev",
+        &["sh", "-c", "ls /usr/lib/llvm-*/lib/libclang.so || ls /usr/lib*/libclang.so"],
+    )
+}
+
+/// Debian packages that are unpacked into the cache rather than installed. Installing a daemon
+/// would start it on every interface, and again at each boot.
+#[derive(Debug)]
+pub struct Unpacked {
+    /// What would be `/`.
+    pub root: PathBuf,
+}
+
+impl Unpacked {
+    /// The packages of the lab's KDC, LDAP server and TLS gateway.
+    pub const DAEMONS: [&str; 5] = ["krb5-kdc", "krb5-admin-server", "krb5-user", "slapd", "socat"];
+
+    /// [`Unpacked::DAEMONS`]. An image that has them installed says so in `HIVE_LAB_ROOT`.
+    pub fn daemons() -> Result<Unpacked> {
+        env::var_os("HIVE_LAB_ROOT").map_or_else(
+            || Unpacked::new("daemons", &Unpacked::DAEMONS),
+            |root| Ok(Unpacked { root: root.into() }),
+        )
+    }
+
+    /// `packages`, and those of their dependencies that the machine lacks.
+    pub fn new(name: &str, packages: &[&str]) -> Result<Unpacked> {
+        let folder = cached(name, &packages.join(" "), |folder| {
+            eprintln!("Unpacking {} into {}", packages.join(", "), folder.display());
+            let download = || {
+                let plan = output(
+                    Command::new("apt-get")
+                        .args(["install", "--simulate", "--no-install-recommends"])
+                        .args(packages),
+                )?;
+                let missing =
+                    plan.lines().filter_map(|line| line.strip_prefix("Inst ")?.split(' ').next());
+                output(
+                    Command::new("apt-get")
+                        .current_dir(folder)
+                        .arg("download")
+                        .args(packages)
+                        .args(missing),
+                )
+            };
+            download().or_else(|_| apt(&[&["update"]]).and_then(|()| download()))?;
+            run(Command::new("sh")
+                .current_dir(folder)
+                .args(["-ec", "for each in *.deb; do dpkg -x $each root; rm $each; done"]))
+        })?;
+        Ok(Unpacked { root: folder.join("root") })
+    }
+
+    /// The folder of shared libraries.
+    pub fn libraries(&self) -> PathBuf {
+        self.root.join(format!("usr/lib/{}-linux-gnu", env::consts::ARCH))
+    }
+
+    /// One of the programs, able to find the others and their libraries.
+    pub fn command(&self, program: &str) -> Command {
+        let folders = ["usr/sbin", "usr/bin", "sbin", "bin"]
+            .map(|folder| self.root.join(folder).display().to_string());
+        let mut command = Command::new(program);
+        command.env(
+            "PATH",
+            format!(
+                "{}:{}:/usr/sbin:/sbin",
+                folders.join(":"),
+                env::var("PATH").unwrap_or_default()
+            ),
+        );
+        command.env("LD_LIBRARY_PATH", self.libraries());
+        command
+    }
+}
+
+/// What a command line must start with to run as root, or `None` if it cannot.
+pub fn as_root() -> Result<Option<&'static [&'static str]>> {
+    if output(Command::new("id").arg("-u"))?.trim() == "0" {
+        return Ok(Some(&["env"]));
+    }
+    let may_ask = || stdin().is_terminal() && succeeds(&["sudo", "--version"]);
+    Ok((succeeds(&["sudo", "-n", "true"]) || may_ask()).then_some(&["sudo", "env"]))
 }
 
 /// The `bin` folder of a Python virtual environment that holds `requirements`.
@@ -84,33 +199,30 @@ pub fn python_tools(name: &str, requirements: &[&str]) -> Result<PathBuf> {
     Ok(folder.join("bin"))
 }
 
-fn find_jdk(major: &str) -> Option<PathBuf> {
+fn find_jdk(major: u32) -> Option<PathBuf> {
     let installed = fs::read_dir("/usr/lib/jvm").into_iter().flatten().flatten();
     let named = env::var_os("JAVA_HOME").map(PathBuf::from);
+    let version = if major == 8 { "1.8".into() } else { major.to_string() };
     named.into_iter().chain(installed.map(|entry| entry.path())).find(|home| {
         let release = fs::read_to_string(home.join("release")).unwrap_or_default();
-        release.contains(&format!("JAVA_VERSION=\"{major}")) && home.join("bin/javac").exists()
+        release.contains(&format!("JAVA_VERSION=\"{version}")) && home.join("bin/javac").exists()
     })
 }
 
 fn install(package: &str) -> Result<()> {
-    let prefix: &[&str] = if output(Command::new("id").arg("-u"))?.trim() == "0" {
-        &[]
-    } else if succeeds(&["sudo", "-n", "true"])
-        || (stdin().is_terminal() && succeeds(&["sudo", "--version"]))
-    {
-        &["sudo"]
-    } else {
-        bail!(
-            "{package} is missing. Run this, then try again:\n  \
-             sudo apt-get update && sudo apt-get install -y --no-install-recommends {package}"
-        );
-    };
     ensure!(succeeds(&["apt-get", "--version"]), "install your system's {package}, then try again");
     eprintln!("Installing {package}");
-    for step in [&["update"][..], &["install", "-y", "--no-install-recommends", package]] {
-        let words = [prefix, &["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"], step];
-        let words = words.concat();
+    apt(&[&["update"], &["install", "-y", "--no-install-recommends", package]])
+}
+
+fn apt(steps: &[&[&str]]) -> Result<()> {
+    let Some(prefix) = as_root()? else {
+        let commands: Vec<_> =
+            steps.iter().map(|step| format!("sudo apt-get {}", step.join(" "))).collect();
+        bail!("this needs root. Run it, then try again:\n  {}", commands.join(" && "));
+    };
+    for step in steps {
+        let words = [prefix, &["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"], step].concat();
         output(Command::new(words[0]).args(&words[1..]))?;
     }
     Ok(())

@@ -101,7 +101,7 @@ impl Bench {
             ]);
             machine::output(generate.arg("--output-dir").arg(folder)).map(drop)
         })?;
-        let cli = cargo::build_cli("release")?;
+        let cli = cargo::build("hive-reader", "release")?;
         let lab = Lab::start(&HIVE_4_0, Lifetime::Tethered, &[])?;
         Ok(Bench { tools, cli, files: files.join("lineitem"), lab })
     }

@@ -31,10 +31,14 @@ pub(crate) fn metadata() -> Result<Value> {
     ))?)?)
 }
 
-/// Builds the `hive-reader` command with the profile `dev` or `release`.
-pub(crate) fn build_cli(profile: &str) -> Result<PathBuf> {
-    machine::run(&mut command(&format!("build --locked --package hive-cli --profile {profile}")))?;
+/// Builds one of the workspace's programs with the profile `dev` or `release`.
+pub(crate) fn build(program: &str, profile: &str) -> Result<PathBuf> {
+    machine::build_tools()?;
+    let packages = "--package hive-cli --package integration";
+    machine::run(&mut command(&format!(
+        "build --locked {packages} --bin {program} --profile {profile}"
+    )))?;
     let target =
         PathBuf::from(metadata()?["target_directory"].as_str().context("no target folder")?);
-    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join("hive-reader"))
+    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join(program))
 }

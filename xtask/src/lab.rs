@@ -23,7 +23,7 @@ pub(crate) fn up() -> Result<Running> {
         return Ok(lab);
     }
     HIVE_4_0.jars()?;
-    eprintln!("Starting Hive {}", HIVE_4_0.version);
+    eprintln!("Starting {}", HIVE_4_0.product);
     let lab = Lab::start(&HIVE_4_0, Lifetime::Detached, &[])?;
     let lab = Running {
         url: lab.server.url(),
@@ -62,13 +62,14 @@ impl Running {
     pub(crate) fn print(&self) {
         println!("export HIVE_URL={}", self.url);
         println!("export HIVE_METASTORE={}", self.metastore);
-        println!("# process {}, log {}/hive.log", self.pid, self.folder);
+        println!("# process {}, log {}/server.log", self.pid, self.folder);
     }
 
     /// Process ids are reused, so the command line must name this lab's folder.
     fn is_alive(&self) -> bool {
         let command_line = fs::read(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
-        String::from_utf8_lossy(&command_line).contains(&format!("{}/Launcher.java", self.folder))
+        String::from_utf8_lossy(&command_line)
+            .contains(&format!("-Djava.io.tmpdir={}", self.folder))
     }
 }
 

@@ -8,7 +8,10 @@ mod bench;
 mod cargo;
 mod codegen;
 mod demo;
+#[cfg(feature = "docker")]
+mod docker;
 mod lab;
+mod matrix;
 mod test;
 mod tidy;
 
@@ -34,6 +37,8 @@ enum Task {
     /// Keep a Hive running on loopback
     #[command(subcommand)]
     Lab(Lab),
+    /// Run the conformance suite on each version and auth profile, or on your own server
+    Matrix(matrix::Choice),
     /// Measure a read of TPC-H lineitem beside Impyla
     Bench {
         /// Timed runs of each reader
@@ -54,6 +59,9 @@ enum Lab {
     Down,
     /// Print its URLs, or fail if it is not running
     Status,
+    /// What a container runs: starts each profile that standard input names, and prints its cell
+    #[command(hide = true)]
+    Serve { hive: String },
 }
 
 fn main() -> ExitCode {
@@ -69,13 +77,17 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<()> {
     // Cargo names this checkout at run time; a shared target folder may hold another's binary.
     let manifest = env::var("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    env::set_current_dir(Path::new(&manifest).join(".."))?;
+    if !matches!(task, Task::Lab(Lab::Serve { .. })) {
+        env::set_current_dir(Path::new(&manifest).join(".."))?;
+    }
     match task {
         Task::Demo => demo::run(),
         Task::Test { full } => test::run(full),
         Task::Lab(Lab::Up) => lab::up().map(|lab| lab.print()),
         Task::Lab(Lab::Down) => lab::down(),
         Task::Lab(Lab::Status) => lab::status(),
+        Task::Matrix(choice) => matrix::run(&choice),
+        Task::Lab(Lab::Serve { hive }) => matrix::serve(&hive),
         Task::Bench { runs } => bench::run(runs.into()),
         Task::Codegen => codegen::write(),
         Task::Tidy => tidy::run(),

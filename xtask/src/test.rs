@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use integration::lab::HIVE_4_0;
 use integration::machine;
 
+use crate::matrix::{self, Choice, Runtime};
 use crate::{bench, cargo, tidy};
 
 const PYTHON_LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
@@ -23,15 +24,21 @@ pub(crate) fn run(full: bool) -> Result<()> {
     }
     machine::run(&mut cargo::command("fmt --all --check"))?;
     lint_python()?;
+    machine::build_tools()?;
     machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets -- --deny warnings",
+        "clippy --locked --workspace --all-targets --all-features -- --deny warnings",
     ))?;
+    // The library's default build, which needs no system library.
+    machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
 
     // Here rather than inside a test, where a question from sudo would go unseen.
     HIVE_4_0.jars()?;
+    machine::Unpacked::daemons()?;
     machine::require("bsdutils", &["script", "--version"])?;
     machine::run(&mut cargo::command("test --locked --workspace --no-fail-fast"))?;
+    matrix::run(&Choice { hive: vec![HIVE_4_0.name.into()], ..Choice::default() })?;
     if full {
+        matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
     }
     println!("All checks passed.");

@@ -71,7 +71,8 @@ fn each_kind_of_failure_has_its_exit_code() {
 
 #[test]
 fn a_verbose_log_and_an_error_hold_no_secret_unless_asked() {
-    let arguments = ["-v", "query", "SELECT FROM 'MARKER'", "--hivevar", "v=MARKER"];
+    let arguments =
+        ["-v", "query", "SELECT FROM 'MARKER'", "--hivevar", "v=MARKER", "--allow-cleartext"];
     let output = cli(&arguments).env("HIVE_PASSWORD", "MARKER").output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(

@@ -42,7 +42,7 @@ fn formula_like_text_stays_text_when_asked() {
 #[test]
 fn every_type_survives_arrow_and_parquet_files_and_prints() {
     let mut cases: Vec<_> = CASES.iter().collect();
-    let [create, insert] = every_type::statements("every_type", &cases);
+    let [create, insert] = every_type::statements("every_type", "RCFILE", &cases);
     run(&[&create, &insert]);
     let folder = tempfile::tempdir().unwrap();
     let [arrow, parquet] =

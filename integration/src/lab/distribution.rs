@@ -1,4 +1,4 @@
-//! Which artifacts make up a Hive version, and fetching them into the cache.
+//! The versions that the lab can run. A further one is one more definition here.
 
 use std::ffi::OsString;
 use std::fs;
@@ -7,58 +7,98 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::settings::{HIVE, MAP_REDUCE, Settings, TEZ};
+use super::{PROFILES, maven};
 use crate::machine;
+
+/// Every version, the default first.
+pub const DISTRIBUTIONS: &[&Distribution] = &[&HIVE_4_0, &HIVE_3_1, &HIVE_2_3, &SPARK_3_5];
 
 /// Hive 4.0.1 on Hadoop 3.3.6 and Tez 0.10.4: the lab's default.
 pub const HIVE_4_0: Distribution = Distribution {
-    version: "4.0.1",
-    artifacts: &[
-        "org.apache.hive:hive-service:4.0.1",
-        "org.apache.hive:hive-standalone-metastore-server:4.0.1",
-        "org.apache.hive:hive-jdbc:4.0.1",
-        "org.apache.hadoop:hadoop-common:3.3.6",
-        "org.apache.hadoop:hadoop-hdfs:3.3.6",
-        "org.apache.hadoop:hadoop-hdfs-client:3.3.6",
-        "org.apache.hadoop:hadoop-mapreduce-client-core:3.3.6",
-        "org.apache.hadoop:hadoop-mapreduce-client-common:3.3.6",
-        "org.apache.tez:tez-dag:0.10.4",
-        "org.apache.tez:tez-mapreduce:0.10.4",
-        "org.apache.tez:tez-runtime-library:0.10.4",
-        "org.pac4j:pac4j-core:4.5.5",
-    ],
-    schema: "hive-schema-4.0.0.derby.sql",
+    name: "4.0",
+    product: "Hive 4.0.1",
+    profiles: PROFILES,
+    jdk: 17,
+    settings: &[HIVE, TEZ],
+    source: Source::Maven {
+        artifacts: &[
+            "org.apache.hive:hive-service:4.0.1",
+            "org.apache.hive:hive-standalone-metastore-server:4.0.1",
+            "org.apache.hive:hive-jdbc:4.0.1",
+            "org.apache.hadoop:hadoop-common:3.3.6",
+            "org.apache.hadoop:hadoop-hdfs:3.3.6",
+            "org.apache.hadoop:hadoop-hdfs-client:3.3.6",
+            "org.apache.hadoop:hadoop-mapreduce-client-core:3.3.6",
+            "org.apache.hadoop:hadoop-mapreduce-client-common:3.3.6",
+            "org.apache.tez:tez-dag:0.10.4",
+            "org.apache.tez:tez-mapreduce:0.10.4",
+            "org.apache.tez:tez-runtime-library:0.10.4",
+            "org.pac4j:pac4j-core:4.5.5",
+        ],
+        schema: Some("hive-schema-4.0.0.derby.sql"),
+    },
 };
 
-/// The jars hold no SQL; this archive has the metastore's schema scripts.
-const SCHEMA_ARCHIVE: &str = "org.apache.hive:hive-standalone-metastore-server:4.0.1:tar.gz:bin";
+const HIVE_3_1: Distribution = Distribution {
+    name: "3.1",
+    product: "Hive 3.1.3",
+    profiles: BINARY_PROFILES,
+    jdk: 8,
+    settings: &[HIVE, MAP_REDUCE],
+    source: Source::Maven {
+        artifacts: &[
+            "org.apache.hive:hive-service:3.1.3",
+            "org.apache.hadoop:hadoop-common:3.1.0",
+            "org.apache.hadoop:hadoop-hdfs-client:3.1.0",
+            "org.apache.hadoop:hadoop-mapreduce-client-core:3.1.0",
+            "org.apache.hadoop:hadoop-mapreduce-client-common:3.1.0",
+            "com.lmax:disruptor:3.3.7",
+        ],
+        schema: Some("hive-schema-3.1.0.derby.sql"),
+    },
+};
 
-/// Dependencies that the lab never loads. Several are not on Maven Central.
-const EXCLUSIONS: &[&str] = &[
-    "org.pac4j:pac4j-saml-opensamlv3",
-    "org.pentaho:*",
-    "jdk.tools:*",
-    "org.apache.hbase:*",
-    "org.apache.slider:*",
-    "co.cask.tephra:*",
-    "org.apache.directory.client.ldap:*",
-    "org.glassfish:javax.el",
-    "org.apache.hadoop:hadoop-client-api",
-    "org.apache.hadoop:hadoop-yarn-server-resourcemanager",
-    "org.apache.hadoop:hadoop-yarn-server-applicationhistoryservice",
-];
+const HIVE_2_3: Distribution = Distribution {
+    name: "2.3",
+    product: "Hive 2.3.10",
+    profiles: BINARY_PROFILES,
+    jdk: 8,
+    settings: &[HIVE, MAP_REDUCE, &[("datanucleus.schema.autoCreateAll", "true")]],
+    source: Source::Maven {
+        artifacts: &[
+            "org.apache.hive:hive-service:2.3.10",
+            "org.apache.hadoop:hadoop-common:2.10.2",
+            "org.apache.hadoop:hadoop-hdfs-client:2.10.2",
+            "org.apache.hadoop:hadoop-mapreduce-client-core:2.10.2",
+            "org.apache.hadoop:hadoop-mapreduce-client-common:2.10.2",
+            "com.lmax:disruptor:3.3.7",
+        ],
+        schema: None,
+    },
+};
+
+const SPARK_3_5: Distribution = Distribution {
+    name: "spark",
+    product: "Spark 3.5.7",
+    profiles: &["nosasl", "none", "kerberos", "kerberos-conf"],
+    jdk: 17,
+    settings: &[],
+    source: Source::PySpark("pyspark==3.5.7"),
+};
+
+const BINARY_PROFILES: &[&str] = &["nosasl", "none", "ldap", "kerberos", "kerberos-conf", "token"];
+
+const LAUNCHER: &str = include_str!("../../lab/Launcher.java");
 
 /// Jars that shadow newer ones on the class path.
 const CLASHING_JARS: &[&str] = &["slf4j-log4j12", "slf4j-reload4j", "log4j-1.2.17", "asm-3"];
-
-/// Hive's POMs name other repositories. This keeps Maven from asking them.
-const MAVEN_SETTINGS: &str = "<settings><mirrors><mirror><id>central-only</id>\
-    <mirrorOf>*,!central</mirrorOf><url>http://localhost/</url><blocked>true</blocked>\
-    </mirror></mirrors></settings>";
 
 /// Hive and Hadoop reach into these packages by reflection.
 const OPENED_PACKAGES: &[&str] = &[
     "java.base/java.io",
     "java.base/java.lang",
+    "java.base/java.lang.invoke",
     "java.base/java.lang.reflect",
     "java.base/java.net",
     "java.base/java.nio",
@@ -68,34 +108,88 @@ const OPENED_PACKAGES: &[&str] = &[
     "java.base/java.util.concurrent.atomic",
     "java.base/java.util.regex",
     "java.base/sun.nio.ch",
+    "java.base/sun.util.calendar",
     "java.sql/java.sql",
 ];
 
-/// One version of Hive, as Maven coordinates.
+/// One version of Hive, or of Spark's Thrift server.
 #[derive(Debug)]
 pub struct Distribution {
-    /// Hive's version number.
-    pub version: &'static str,
-    artifacts: &'static [&'static str],
-    schema: &'static str,
+    /// What `cargo xtask matrix --hive` calls it.
+    pub name: &'static str,
+    /// Its name and exact version.
+    pub product: &'static str,
+    /// Those of [`PROFILES`] that the matrix runs on it.
+    pub profiles: &'static [&'static str],
+    /// The JDK's major version.
+    pub jdk: u32,
+    pub(super) settings: &'static [Settings<'static>],
+    pub(super) source: Source,
+}
+
+#[derive(Debug)]
+pub(super) enum Source {
+    /// Coordinates, and the Derby script for the metastore if it has one.
+    Maven { artifacts: &'static [&'static str], schema: Option<&'static str> },
+    /// The requirement for the Python package that carries Spark's jars.
+    PySpark(&'static str),
 }
 
 /// A distribution in the cache, with the JDK that runs it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Jars {
-    jdk: PathBuf,
+    /// Its folder in the cache.
+    pub folder: PathBuf,
+    /// The JDK's home.
+    pub jdk: PathBuf,
+    pub(super) distribution: &'static Distribution,
+    pub(super) schema: Option<PathBuf>,
     class_path: Vec<PathBuf>,
-    pub(super) schema: PathBuf,
 }
 
 impl Distribution {
     /// Downloads the jars unless they are cached.
-    pub fn jars(&self) -> Result<Jars> {
-        let jdk = machine::jdk()?;
-        let pom = self.pom();
-        let name = format!("hive-{}", self.version);
-        let folder = machine::cached(&name, &pom, |folder| self.download(folder, &pom, &jdk))?;
+    pub fn jars(&'static self) -> Result<Jars> {
+        let jdk = machine::jdk(self.jdk)?;
+        let recipe = match self.source {
+            Source::Maven { artifacts, .. } => maven::pom(artifacts) + LAUNCHER,
+            Source::PySpark(requirement) => requirement.into(),
+        };
+        let folder = machine::cached(&format!("hive-{}", self.name), &recipe, |folder| {
+            eprintln!("Downloading {} (about 400 MB, once) to {}", self.product, folder.display());
+            self.install(folder, &jdk)
+        })?;
+        self.open(folder, jdk)
+    }
 
+    /// Whether its servers share one metastore, so that one can read what another wrote.
+    pub fn shares_tables(&self) -> bool {
+        matches!(self.source, Source::Maven { .. })
+    }
+
+    fn install(&'static self, folder: &Path, jdk: &Path) -> Result<()> {
+        match self.source {
+            Source::Maven { artifacts, schema } => {
+                maven::download(folder, &maven::pom(artifacts), schema)?;
+                fs::write(folder.join("Launcher.java"), LAUNCHER)?;
+                let mut javac = self.open(folder.into(), jdk.into())?.tool("javac", folder);
+                machine::output(javac.args(["-proc:none", "Launcher.java"])).map(drop)
+            }
+            Source::PySpark(requirement) => {
+                let (tools, package) =
+                    (machine::python_tools("python-pip", &["wheel"])?, folder.join("package"));
+                let mut pip = Command::new(tools.join("pip"));
+                machine::output(
+                    pip.args(["install", "--no-deps", "--no-cache-dir", requirement, "--target"])
+                        .arg(&package),
+                )?;
+                fs::rename(package.join("pyspark/jars"), folder.join("jars"))?;
+                Ok(fs::remove_dir_all(package)?)
+            }
+        }
+    }
+
+    fn open(&'static self, folder: PathBuf, jdk: PathBuf) -> Result<Jars> {
         let mut names = Vec::new();
         for entry in fs::read_dir(folder.join("jars"))? {
             names.push(entry?.file_name().to_string_lossy().into_owned());
@@ -105,58 +199,14 @@ impl Distribution {
         names.sort_by_key(|name| {
             (!name.starts_with("hive-exec"), name.starts_with("reload4j"), name.clone())
         });
-        let class_path = names.iter().map(|name| folder.join("jars").join(name)).collect();
-        Ok(Jars { jdk, class_path, schema: folder.join(self.schema) })
-    }
-
-    fn download(&self, folder: &Path, pom: &str, jdk: &Path) -> Result<()> {
-        machine::require("maven", &["which", "mvn"])?;
-        eprintln!("Downloading Hive {} (about 400 MB, once) to {}", self.version, folder.display());
-        fs::write(folder.join("pom.xml"), pom)?;
-        fs::write(folder.join("settings.xml"), MAVEN_SETTINGS)?;
-        let repository =
-            format!("-Dmaven.repo.local={}", machine::cache()?.join("maven").display());
-        let maven = |goal: &str, arguments: &[&str]| {
-            machine::output(
-                Command::new("mvn")
-                    .current_dir(folder)
-                    .env("JAVA_HOME", jdk)
-                    .args(["--batch-mode", "--quiet", "--global-settings", "settings.xml"])
-                    .arg(&repository)
-                    .arg(format!("org.apache.maven.plugins:maven-dependency-plugin:3.6.1:{goal}"))
-                    .args(arguments),
-            )
+        let mut class_path: Vec<_> =
+            names.iter().map(|name| folder.join("jars").join(name)).collect();
+        class_path.push(folder.clone());
+        let schema = match self.source {
+            Source::Maven { schema, .. } => schema.map(|script| folder.join(script)),
+            Source::PySpark(_) => None,
         };
-        maven("copy-dependencies", &["-DincludeScope=runtime", "-DoutputDirectory=jars"])?;
-        let artifact = format!("-Dartifact={SCHEMA_ARCHIVE}");
-        maven("copy", &[&artifact, "-Dmdep.stripVersion", "-DoutputDirectory=."])?;
-        let archive = folder.join("hive-standalone-metastore-server-bin.tar.gz");
-        let script = machine::output(
-            Command::new("tar")
-                .arg("-xzOf")
-                .arg(&archive)
-                .args(["--wildcards", &format!("*/derby/{}", self.schema)]),
-        )?;
-        fs::write(folder.join(self.schema), script)?;
-        Ok(fs::remove_file(archive)?)
-    }
-
-    fn pom(&self) -> String {
-        let elements = |coordinates: &str| -> String {
-            let tags = ["groupId", "artifactId", "version"].into_iter().zip(coordinates.split(':'));
-            tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect()
-        };
-        let exclusion = |name: &&str| format!("<exclusion>{}</exclusion>", elements(name));
-        let exclusions: String = EXCLUSIONS.iter().map(exclusion).collect();
-        let dependency = |name: &&str| {
-            let name = elements(name);
-            format!("<dependency>{name}<exclusions>{exclusions}</exclusions></dependency>\n")
-        };
-        format!(
-            "<project><modelVersion>4.0.0</modelVersion>{}<dependencies>\n{}</dependencies></project>",
-            elements("hive-reader:lab:0"),
-            self.artifacts.iter().map(dependency).collect::<String>(),
-        )
+        Ok(Jars { folder, jdk, distribution: self, schema, class_path })
     }
 }
 
@@ -176,8 +226,10 @@ impl Jars {
     /// The same for `java`, with the options that Hive needs.
     pub fn java(&self, folder: &Path) -> Command {
         let mut java = self.tool("java", folder);
-        java.args(OPENED_PACKAGES.iter().map(|name| format!("--add-opens={name}=ALL-UNNAMED")));
-        java.arg("--add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED");
+        if self.distribution.jdk > 8 {
+            java.args(OPENED_PACKAGES.iter().map(|name| format!("--add-opens={name}=ALL-UNNAMED")));
+            java.arg("--add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED");
+        }
         java.args(["-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true"]);
         // File names, such as those of partitions, follow the locale.
         java.env("LC_ALL", "C.UTF-8");

@@ -13,7 +13,7 @@ const SOURCE: &str = include_str!("../../lab/loopback.c");
 const LISTEN: &str = "0A";
 
 /// The library for `LD_PRELOAD`.
-pub(super) fn shim() -> Result<PathBuf> {
+pub fn shim() -> Result<PathBuf> {
     let folder = machine::cached("loopback", SOURCE, |folder| {
         machine::require("gcc", &["cc", "--version"])?;
         fs::write(folder.join("loopback.c"), SOURCE)?;

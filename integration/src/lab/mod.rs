@@ -1,9 +1,25 @@
-//! Real Apache Hive, started from its Maven artifacts and reachable on loopback only.
+//! Real servers, started from their published artifacts and reachable on loopback only.
 
 mod distribution;
+mod hive;
+mod jwt;
+mod kdc;
+mod ldap;
 mod loopback;
-mod server;
+mod maven;
+mod pki;
+mod process;
+mod profile;
 mod settings;
+mod zookeeper;
 
-pub use distribution::{Distribution, HIVE_4_0, Jars};
-pub use server::{Lab, Lifetime, Server};
+pub use distribution::{DISTRIBUTIONS, Distribution, HIVE_4_0, Jars};
+pub use hive::{Lab, Server};
+pub use jwt::Issuer;
+pub use kdc::{Kdc, REALM};
+pub use ldap::{LDAP_PASSWORD, LDAP_USER};
+pub use loopback::shim;
+pub use pki::{Gateway, Pki, STORE_PASSWORD};
+pub use process::{Lifetime, free_port};
+pub use profile::{Cell, HTTP_PATH, PROFILES, Setup};
+pub use zookeeper::ZooKeeper;

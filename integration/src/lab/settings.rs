@@ -6,13 +6,19 @@ use std::path::Path;
 
 use anyhow::Result;
 
-const FIXED: &[(&str, &str)] = &[
+pub(super) type Settings<'a> = &'a [(&'a str, &'a str)];
+
+/// For every server.
+const FIXED: Settings = &[
     ("hive.metastore.thrift.bind.host", "127.0.0.1"),
     ("hive.server2.thrift.bind.host", "127.0.0.1"),
     ("hive.server2.webui.port", "0"),
     ("hive.server2.enable.doAs", "false"),
     ("hive.metastore.schema.verification", "false"),
     ("hive.metastore.event.db.notification.api.auth", "false"),
+];
+
+pub(super) const HIVE: Settings = &[
     // Background work that nothing here needs.
     ("hive.scheduled.queries.executor.enabled", "false"),
     ("hive.notification.event.poll.interval", "0"),
@@ -25,10 +31,20 @@ const FIXED: &[(&str, &str)] = &[
     ("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager"),
     ("hive.exec.dynamic.partition.mode", "nonstrict"),
     // Jobs run inside the server.
-    ("hive.execution.engine", "tez"),
-    ("hive.server2.tez.initialize.default.sessions", "false"),
     ("hive.exec.submit.local.task.via.child", "false"),
     ("mapreduce.framework.name", "local"),
+];
+
+pub(super) const MAP_REDUCE: Settings = &[
+    ("hive.execution.engine", "mr"),
+    ("hive.auto.convert.join", "false"),
+    ("hive.exec.submitviachild", "false"),
+];
+
+pub(super) const TEZ: Settings = &[
+    ("hive.execution.engine", "tez"),
+    ("hive.server2.tez.initialize.default.sessions", "false"),
+    ("hive.server2.transport.mode", "all"),
     ("tez.local.mode", "true"),
     // Without its network, Tez cannot kill a job.
     ("tez.local.mode.without.network", "false"),
@@ -37,7 +53,7 @@ const FIXED: &[(&str, &str)] = &[
     ("tez.runtime.io.sort.mb", "32"),
 ];
 
-const FOLDERS: &[(&str, &str)] = &[
+const FOLDERS: Settings = &[
     ("hive.metastore.warehouse.dir", "warehouse/managed"),
     ("hive.metastore.warehouse.external.dir", "warehouse/external"),
     ("hive.exec.scratchdir", "scratch"),
@@ -50,8 +66,11 @@ const FOLDERS: &[(&str, &str)] = &[
     ("tez.staging-dir", "tez"),
 ];
 
-/// Writes the site files into `folder`. Later entries of `overrides` win.
-pub(super) fn write(folder: &Path, overrides: &[(&str, &str)]) -> Result<()> {
+/// Writes the site files into `folder`, and returns what they hold. Later entries of `overrides` win.
+pub(super) fn write<'a>(
+    folder: &Path,
+    overrides: &[(&'a str, &str)],
+) -> Result<BTreeMap<&'a str, String>> {
     let root = folder.display();
     let mut settings = BTreeMap::new();
     settings.extend(FIXED.iter().map(|(key, value)| (*key, value.to_string())));
@@ -60,7 +79,7 @@ pub(super) fn write(folder: &Path, overrides: &[(&str, &str)]) -> Result<()> {
     settings.extend(overrides.iter().map(|(key, value)| (*key, value.to_string())));
 
     let mut xml = String::from("<configuration>\n");
-    for (key, value) in settings {
+    for (key, value) in &settings {
         let value = value.replace('&', "&amp;").replace('<', "&lt;");
         xml += &format!("<property><name>{key}</name><value>{value}</value></property>\n");
     }
@@ -69,5 +88,5 @@ pub(super) fn write(folder: &Path, overrides: &[(&str, &str)]) -> Result<()> {
         fs::write(folder.join(name), &xml)?;
     }
     fs::write(folder.join("log4j2.properties"), include_str!("../../lab/log4j2.properties"))?;
-    Ok(())
+    Ok(settings)
 }

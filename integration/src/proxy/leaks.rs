@@ -1,7 +1,7 @@
 //! Asks the server itself whether it still knows the handles that a proxy saw.
 
 use anyhow::Result;
-use hs2_auth::{Auth, Endpoint, Interrupt, Timeouts};
+use hs2_auth::{Auth, Endpoint, Interrupt, Profile, Timeouts};
 use hs2_proto::generated::*;
 use hs2_proto::{Call, Limits};
 
@@ -31,7 +31,8 @@ pub(super) fn find(port: u16, exchanges: &[Exchange]) -> Result<Vec<&'static str
 fn ask<C: Call>(port: u16, request: &C) -> Result<C::Reply> {
     let auth = Auth::Plain { user: "anonymous".into(), password: None };
     let endpoint = Endpoint::new("127.0.0.1", port);
-    let transport = hs2_auth::connect(&endpoint, &auth, Timeouts::default(), &Interrupt::new())?;
+    let transport =
+        hs2_auth::connect(&endpoint, &Profile::new(auth), Timeouts::default(), &Interrupt::new())?;
     let mut transport = transport.send(&hs2_proto::encode_call(request, 1)?)?;
     Ok(hs2_proto::read_reply::<C>(&mut transport, 1, Limits::default())?)
 }

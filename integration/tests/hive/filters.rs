@@ -298,6 +298,24 @@ fn filters_agree_when_hive_reads_the_table_itself() {
 }
 
 #[test]
+fn the_default_partition_is_filtered_as_the_text_that_it_reads_as() {
+    for table in &TABLES[..] {
+        let is_marker =
+            |row: &&Row| row["key_text"].as_deref() == Some("__HIVE_DEFAULT_PARTITION__");
+        let markers = full_read(table).iter().filter(is_marker).count();
+        for (condition, others) in [
+            ("key_text = '__HIVE_DEFAULT_PARTITION__'", 0),
+            ("key_text = 'a' OR key_text <> 'a'", 45),
+            ("key_text > 'A' AND key_text < 'a'", 0),
+            ("key_text IS NOT NULL", 45),
+        ] {
+            let scan = hive().table(table).unwrap().select(["id"]).filter_sql(condition).unwrap();
+            assert_eq!(sorted(scan.read()).len(), markers + others, "{table}: {condition}");
+        }
+    }
+}
+
+#[test]
 fn filters_agree_when_a_job_runs() {
     check(40, &[("hiveconf.hive.fetch.task.conversion", "none")]);
 }

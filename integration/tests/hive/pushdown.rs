@@ -40,6 +40,7 @@ fn exact_filters_send_no_other_row_or_column() {
         ("id IN (1, 2, 3, 5000)", 3),
         ("name IN ('row 1', 'row 2')", 2),
         ("id BETWEEN 10 AND 19", 10),
+        ("name < 'row 10'", 2),
         ("price < 0.05", 5),
         ("due > '2022-09-20'", 6),
         ("day >= '2026-01-01'", 100),

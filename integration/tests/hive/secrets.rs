@@ -28,8 +28,12 @@ fn planted_markers_stay_hidden() {
     log::set_logger(&Recorder).unwrap();
     log::set_max_level(log::LevelFilter::Trace);
     text_table("secrets", "s string", "MARKER_CELL\n");
-    let options =
-        [("password", "MARKER_PASSWORD"), ("hivevar.v", "MARKER_VARIABLE"), ("server_log", "true")];
+    let options = [
+        ("password", "MARKER_PASSWORD"),
+        ("allow_cleartext", "true"),
+        ("hivevar.v", "MARKER_VARIABLE"),
+        ("server_log", "true"),
+    ];
     let hive = hive_with(&options);
     let scan = || hive.table("secrets").unwrap().filter(col("s").ne("MARKER_LITERAL"));
     let query = || hive.query("SELECT s, 'MARKER_LITERAL' FROM secrets");

@@ -16,7 +16,7 @@ const ALWAYS_A_JOB: (&str, &str) = ("hiveconf.hive.fetch.task.conversion.thresho
 
 static EVERY_TYPE: LazyLock<Vec<&Case>> = LazyLock::new(|| {
     let cases: Vec<_> = CASES.iter().collect();
-    let [create, insert] = every_type::statements("every_type", &cases);
+    let [create, insert] = every_type::statements("every_type", "RCFILE", &cases);
     run(&[&create, &insert]);
     cases
 });

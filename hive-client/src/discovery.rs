@@ -1,0 +1,105 @@
+//! What HiveServer2 instances publish in ZooKeeper. Anyone who can write there can say anything, so
+//! this only reports it; the caller decides what to believe.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+
+use async_io::Timer;
+use futures_lite::future;
+use hs2_auth::{Endpoint, Interrupt};
+use zookeeper_client::{Client, Error as ZooKeeperError};
+
+use crate::Error;
+
+const TICK: Duration = Duration::from_millis(50);
+
+/// One instance's settings, under Hive's keys.
+pub type Published = BTreeMap<String, String>;
+
+/// The instances in `namespace`, in random order so that clients spread out. It may be a plain one
+/// or that of an active and passive pair. Each member of the ensemble gets `timeout` to answer.
+pub fn discover(
+    ensemble: &[Endpoint],
+    namespace: &str,
+    timeout: Duration,
+    interrupt: &Interrupt,
+) -> Result<Vec<Published>, Error> {
+    let mut problems = Vec::new();
+    for member in ensemble {
+        let give_up = Instant::now() + timeout;
+        let watch = async {
+            while Instant::now() < give_up {
+                interrupt.check()?;
+                Timer::after(TICK).await;
+            }
+            Ok(Err(ZooKeeperError::Timeout))
+        };
+        let answer = async { Ok::<_, Error>(read(member, namespace.trim_matches('/')).await) };
+        match async_io::block_on(future::or(answer, watch))? {
+            Ok(mut instances) if !instances.is_empty() => {
+                let random = RandomState::new();
+                instances.sort_by_cached_key(|instance| random.hash_one(instance));
+                return Ok(instances);
+            }
+            Ok(_) => {
+                return Err(Error::Discovery(format!(
+                    "no HiveServer2 is registered under `{namespace}`; check the namespace"
+                )));
+            }
+            Err(ZooKeeperError::NoAuth) => {
+                return Err(Error::Discovery(format!(
+                    "`{namespace}` is not readable without signing in"
+                )));
+            }
+            Err(error) => problems.push(format!("{member}: {error}")),
+        }
+    }
+    Err(Error::Discovery(format!(
+        "no member answered ({}); check the hosts and ports",
+        problems.join("; ")
+    )))
+}
+
+async fn read(member: &Endpoint, namespace: &str) -> Result<Vec<Published>, ZooKeeperError> {
+    let client = Client::connector().with_fail_eagerly().connect(&member.to_string()).await?;
+    let mut instances = Vec::new();
+    for suffix in ["", "-unsecure/instances", "-sasl/instances"] {
+        let parent = format!("/{namespace}{suffix}");
+        for child in unless_gone(client.list_children(&parent).await)?.unwrap_or_default() {
+            let data = unless_gone(client.get_data(&format!("{parent}/{child}")).await)?;
+            instances.extend(data.and_then(|(bytes, _)| parse(&bytes)));
+        }
+    }
+    Ok(instances)
+}
+
+fn unless_gone<T>(outcome: Result<T, ZooKeeperError>) -> Result<Option<T>, ZooKeeperError> {
+    match outcome {
+        Err(ZooKeeperError::NoNode) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// `key=value;key=value`, a JSON record, or `host:port`. Other children, such as locks, give `None`.
+fn parse(bytes: &[u8]) -> Option<Published> {
+    let text = str::from_utf8(bytes).ok()?;
+    if text.starts_with('{') {
+        let record: BTreeMap<String, serde_json::Value> = serde_json::from_str(text).ok()?;
+        Some(
+            record
+                .into_iter()
+                .filter_map(|(key, value)| Some((key, value.as_str()?.into())))
+                .collect(),
+        )
+    } else if text.contains('=') {
+        Some(
+            text.split(';')
+                .filter_map(|pair| pair.split_once('='))
+                .map(|(key, value)| (key.into(), value.into()))
+                .collect(),
+        )
+    } else {
+        text.contains(':').then(|| [("hive.server2.instance.uri".into(), text.into())].into())
+    }
+}

@@ -1,0 +1,96 @@
+//! The binary transport after sign-in: bare, in SASL's frames, or in frames that are wrapped.
+
+use std::io::{self, BufRead, Cursor, Read};
+use std::time::Duration;
+
+use crate::Error;
+use crate::sasl::Layer;
+use crate::stream::Stream;
+
+/// A server frames a reply only when all of it is ready. So a frame that ends with no other close
+/// behind it, while the reader wants more, means a malformed reply rather than a slow one.
+const NEXT_FRAME: Duration = Duration::from_secs(5);
+
+pub(crate) enum Frames {
+    /// `NOSASL`.
+    None,
+    /// Frames are streamed, so their length never sizes an allocation.
+    Clear { left: usize },
+    /// Each frame is checked whole before any of it is handed on.
+    Wrapped { layer: Box<dyn Layer>, payload: Cursor<Vec<u8>>, max_bytes: usize },
+}
+
+impl Frames {
+    pub(crate) fn send(&mut self, stream: &mut Stream, message: &[u8]) -> Result<(), Error> {
+        match self {
+            Frames::None => stream.send(message)?,
+            Frames::Clear { .. } => stream.send(&frame(message)?)?,
+            Frames::Wrapped { layer, .. } => stream.send(&layer.seal(message)?)?,
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fill<'a>(&'a mut self, stream: &'a mut Stream) -> Result<&'a [u8], Error> {
+        match self {
+            Frames::None => Ok(stream.fill_buf()?),
+            Frames::Clear { left } => {
+                while *left == 0 {
+                    *left = next_length(stream)?;
+                }
+                let buffered = stream.fill_buf()?;
+                Ok(&buffered[..buffered.len().min(*left)])
+            }
+            Frames::Wrapped { layer, payload, max_bytes } => {
+                while payload.fill_buf()?.is_empty() {
+                    let length = next_length(stream)?;
+                    if length > *max_bytes {
+                        return Err(Error::TooLarge(*max_bytes));
+                    }
+                    let mut token = std::mem::take(payload).into_inner();
+                    token.clear();
+                    append(stream, length, &mut token)?;
+                    layer.open(&mut token)?;
+                    *payload = Cursor::new(token);
+                }
+                Ok(payload.fill_buf()?)
+            }
+        }
+    }
+
+    pub(crate) fn consume(&mut self, stream: &mut Stream, amount: usize) {
+        match self {
+            Frames::None => stream.consume(amount),
+            Frames::Clear { left } => {
+                stream.consume(amount);
+                *left = left.saturating_sub(amount);
+            }
+            Frames::Wrapped { payload, .. } => payload.consume(amount),
+        }
+    }
+}
+
+/// The payload behind its length.
+pub(crate) fn frame(payload: &[u8]) -> Result<Vec<u8>, Error> {
+    let length = i32::try_from(payload.len())
+        .map_err(|_| Error::Invalid("the request is over 2 GiB".into()))?;
+    Ok([&length.to_be_bytes(), payload].concat())
+}
+
+/// Reads exactly `length` bytes, taking memory only as they arrive.
+pub(crate) fn append(
+    source: &mut impl Read,
+    length: usize,
+    bytes: &mut Vec<u8>,
+) -> Result<(), Error> {
+    if source.take(length as u64).read_to_end(bytes)? < length {
+        return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+    }
+    Ok(())
+}
+
+fn next_length(stream: &mut Stream) -> io::Result<usize> {
+    stream.fill_within(NEXT_FRAME)?;
+    let mut length = [0; 4];
+    stream.read_exact(&mut length)?;
+    Ok(u32::from_be_bytes(length) as usize)
+}

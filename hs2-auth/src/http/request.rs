@@ -1,0 +1,109 @@
+//! A request's line and headers.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::profile::password_text;
+use crate::transport::Server;
+use crate::{Auth, Error, Http};
+
+/// These say where the body ends and what it is.
+const RESERVED: [&str; 5] =
+    ["content-length", "transfer-encoding", "content-type", "content-encoding", "expect"];
+
+pub(super) fn head(server: &Server, length: usize) -> Result<String, Error> {
+    let default = Http::default();
+    let http = server.profile.http.as_ref().unwrap_or(&default);
+    let mut cookies = server.cookies.lock().clone();
+    let credentials = match credentials(server) {
+        // A ticket that expires during a long read need not end it, if the server's cookie still holds.
+        Err(Error::Credentials(_)) if !cookies.is_empty() => None,
+        other => Some(other?),
+    };
+    cookies.extend(http.cookies.iter().map(|(name, value)| (name.clone(), value.expose().into())));
+    let cookies: Vec<_> = cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
+
+    let mut headers = vec![
+        ("Host", server.endpoint.to_string()),
+        ("User-Agent", concat!("hive-reader/", env!("CARGO_PKG_VERSION")).into()),
+        ("Content-Type", "application/x-thrift".into()),
+        ("Content-Length", length.to_string()),
+        ("Accept", "application/x-thrift".into()),
+        ("Accept-Encoding", if http.gzip { "gzip" } else { "identity" }.into()),
+        // For servers that turn on their filters against forged requests.
+        ("X-XSRF-HEADER", "true".into()),
+        ("X-CSRF-TOKEN", "true".into()),
+    ];
+    headers.extend(credentials);
+    headers.extend((!cookies.is_empty()).then(|| ("Cookie", cookies.join("; "))));
+    for (name, value) in &http.headers {
+        if RESERVED.contains(&name.to_lowercase().as_str()) {
+            return Err(Error::Invalid(format!("the HTTP header {name} cannot be set")));
+        }
+        headers.retain(|(own, _)| !own.eq_ignore_ascii_case(name) || *own == "Cookie");
+        headers.push((name, value.expose().into()));
+    }
+
+    if !http.path.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(Error::Invalid(
+            "the HTTP path holds a space or another character that needs percent-encoding".into(),
+        ));
+    }
+    let mut head = format!("POST /{} HTTP/1.1\r\n", http.path.trim_start_matches('/'));
+    for (name, value) in headers {
+        let is_token = !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        if !is_token || value.contains(char::is_control) {
+            return Err(Error::Invalid(
+                "an HTTP header, cookie or token holds a character that HTTP does not allow".into(),
+            ));
+        }
+        head += &format!("{name}: {value}\r\n");
+    }
+    Ok(head + "\r\n")
+}
+
+fn credentials(server: &Server) -> Result<(&'static str, String), Error> {
+    let basic = |user: &str, password| {
+        ("Authorization", format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}"))))
+    };
+    Ok(match &server.profile.auth {
+        // Hive wants the header even when it checks nothing.
+        Auth::NoSasl => basic("anonymous", password_text(&None)),
+        Auth::Plain { user, .. } if user.contains(':') => {
+            return Err(Error::Invalid("over HTTP a user cannot hold `:`".into()));
+        }
+        Auth::Plain { user, password } => basic(user, password_text(password)),
+        Auth::Bearer(token) => ("Authorization", format!("Bearer {}", token.expose().trim())),
+        Auth::Token(token) => ("X-Hive-Delegation-Token", token.expose().trim().into()),
+        // Servers refuse a token that they have seen, so each request gets a new one.
+        #[cfg(feature = "kerberos")]
+        Auth::Kerberos(kerberos) => {
+            let (_, token) =
+                crate::kerberos::initiate(kerberos, server, libgssapi::context::CtxFlags::empty())?;
+            ("Authorization", format!("Negotiate {}", BASE64_STANDARD.encode(spnego(&token))))
+        }
+        #[cfg(not(feature = "kerberos"))]
+        Auth::Kerberos(_) => return Err(Error::MissingFeature("kerberos")),
+    })
+}
+
+/// A `NegTokenInit` (RFC 4178) that offers Kerberos alone. GSSAPI's own SPNEGO could fall back to
+/// NTLM, and hides why Kerberos failed.
+#[cfg(feature = "kerberos")]
+fn spnego(token: &[u8]) -> Vec<u8> {
+    use libgssapi::oid::{GSS_MECH_KRB5, GSS_MECH_SPNEGO};
+    fn der(tag: u8, contents: &[u8]) -> Vec<u8> {
+        let digits: Vec<u8> =
+            contents.len().to_be_bytes().into_iter().skip_while(|digit| *digit == 0).collect();
+        let length = if contents.len() < 0x80 {
+            vec![contents.len() as u8]
+        } else {
+            [vec![0x80 | digits.len() as u8], digits].concat()
+        };
+        [&[tag], &length[..], contents].concat()
+    }
+    let mechanisms = der(0xa0, &der(0x30, &der(0x06, &GSS_MECH_KRB5)));
+    let init = der(0xa0, &der(0x30, &[mechanisms, der(0xa2, &der(0x04, token))].concat()));
+    der(0x60, &[der(0x06, &GSS_MECH_SPNEGO), init].concat())
+}

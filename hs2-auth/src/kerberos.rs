@@ -1,0 +1,106 @@
+//! A first Kerberos token for the server, and why there is none.
+
+use libgssapi::context::{ClientCtx, CtxFlags};
+use libgssapi::credential::{Cred, CredUsage};
+use libgssapi::error::{Error as GssError, MajorFlags};
+use libgssapi::name::Name;
+use libgssapi::oid::{GSS_MECH_KRB5, GSS_NT_KRB5_PRINCIPAL, OidSet};
+
+use crate::transport::Server;
+use crate::{Error, Kerberos, keytab};
+
+// The protocol's error numbers (RFC 4120, 7.5.9), as MIT and Heimdal report them.
+const ERROR_BASE: u32 = 0x96c7_3a00;
+const UNKNOWN_SERVER: u32 = ERROR_BASE + 7;
+const TICKET_EXPIRED: u32 = ERROR_BASE + 32;
+
+/// Credentials are looked up anew each time, so a fresh `kinit` or keytab takes effect at once.
+/// They are never delegated to the server.
+pub(crate) fn initiate(
+    kerberos: &Kerberos,
+    server: &Server,
+    flags: CtxFlags,
+) -> Result<(ClientCtx, Vec<u8>), Error> {
+    let attempt = |principal: &str| {
+        let (target, credentials) = (name(principal)?, credentials(kerberos)?);
+        let mut context = ClientCtx::new(credentials, target, flags, Some(GSS_MECH_KRB5));
+        let token = context.step(None, None)?.map(|token| token.to_vec()).unwrap_or_default();
+        Ok((context, token))
+    };
+    let mut principal = expand(&kerberos.principal, &server.endpoint.host);
+    let mut outcome: Result<_, GssError> = attempt(&principal);
+    // DNS is not authenticated, so it gets a say only when the KDC does not know the name as given.
+    if kerberos.canonical_host
+        && outcome.as_ref().is_err_and(|error| error.minor == UNKNOWN_SERVER)
+        && let Ok(host) = dns_lookup::lookup_addr(&server.address.ip())
+        && let canonical = expand(&kerberos.principal, &host)
+        && canonical != principal
+    {
+        outcome = attempt(&canonical);
+        principal = format!("{principal} or {canonical}");
+    }
+    outcome.map_err(|error| Error::Credentials(explain(error, &principal, kerberos)))
+}
+
+fn expand(principal: &str, host: &str) -> String {
+    let (name, realm) = principal.split_at(principal.find('@').unwrap_or(principal.len()));
+    match name.split_once('/').unwrap_or((name, "_HOST")) {
+        (service, "_HOST") => {
+            format!("{service}/{}{realm}", host.trim_end_matches('.').to_lowercase())
+        }
+        _ => principal.into(),
+    }
+}
+
+/// This name type keeps the library from guessing a realm or a host from DNS.
+fn name(principal: &str) -> Result<Name, GssError> {
+    Name::new(principal.as_bytes(), Some(GSS_NT_KRB5_PRINCIPAL))
+}
+
+fn credentials(kerberos: &Kerberos) -> Result<Option<Cred>, GssError> {
+    match (&kerberos.keytab, &kerberos.client) {
+        (Some(path), client) => keytab::acquire(path, client.as_deref()).map(Some),
+        (None, Some(client)) => {
+            let mut mechanisms = OidSet::new();
+            mechanisms.add(GSS_MECH_KRB5)?;
+            Cred::acquire(Some(&name(client)?), None, CredUsage::Initiate, Some(&mechanisms))
+                .map(Some)
+        }
+        (None, None) => Ok(None),
+    }
+}
+
+fn explain(error: GssError, principal: &str, kerberos: &Kerberos) -> String {
+    let detail = error.to_string();
+    let detail = detail
+        .split_once(" (")
+        .map_or(&*detail, |(_, minor)| minor.strip_suffix(')').unwrap_or(minor));
+    let is = |major: MajorFlags| error.major.bits() == major.bits();
+    let expired = error.minor == TICKET_EXPIRED || is(MajorFlags::GSS_S_CREDENTIALS_EXPIRED);
+    match &kerberos.keytab {
+        _ if error.minor == UNKNOWN_SERVER => {
+            format!("the KDC does not know the server principal {principal}; check `principal`")
+        }
+        Some(path) => format!(
+            "cannot get a Kerberos ticket for {principal} with the keytab {}: {detail}",
+            path.display()
+        ),
+        None if expired => "the Kerberos ticket has expired; run kinit, or give a keytab".into(),
+        None if is(MajorFlags::GSS_S_NO_CRED) => {
+            format!("there is no Kerberos ticket; run kinit, or give a keytab ({detail})")
+        }
+        None => format!("cannot get a Kerberos ticket for {principal}: {detail}"),
+    }
+}
+
+#[test]
+fn only_a_whole_host_part_is_expanded() {
+    for (given, expanded) in [
+        ("hive/_HOST@R", "hive/h.example@R"),
+        ("hive", "hive/h.example"),
+        ("hive@R", "hive/h.example@R"),
+        ("hive/Shared_HOST@R", "hive/Shared_HOST@R"),
+    ] {
+        assert_eq!(expand(given, "H.example."), expanded);
+    }
+}

@@ -1,0 +1,103 @@
+//! The GSSAPI mechanism and its security layers (RFC 4752).
+
+use libgssapi::context::{ClientCtx, CtxFlags, SecurityContext};
+
+use super::{Layer, Response, negotiate};
+use crate::frames::frame;
+use crate::stream::Stream;
+use crate::transport::Server;
+use crate::{Error, Kerberos, Protection, kerberos};
+
+/// Each layer's bit in the server's offer, strongest first.
+const LAYERS: [(u8, Protection); 3] =
+    [(4, Protection::Confidentiality), (2, Protection::Integrity), (1, Protection::Auth)];
+/// More than any encryption type adds to a message.
+const WRAP_OVERHEAD: usize = 128;
+const TAMPERED: Error = Error::Malformed("a frame failed its Kerberos integrity check");
+
+pub(super) struct Gssapi {
+    context: ClientCtx,
+    protection: Protection,
+    /// The most payload that the server takes in one frame.
+    chunk: usize,
+}
+
+pub(super) fn sign_in(
+    stream: &mut Stream,
+    kerberos: &Kerberos,
+    server: &Server,
+) -> Result<Gssapi, Error> {
+    let flags = CtxFlags::GSS_C_MUTUAL_FLAG
+        | CtxFlags::GSS_C_SEQUENCE_FLAG
+        | CtxFlags::GSS_C_REPLAY_FLAG
+        | CtxFlags::GSS_C_INTEG_FLAG
+        | CtxFlags::GSS_C_CONF_FLAG;
+    let (context, bytes) = kerberos::initiate(kerberos, server, flags)?;
+    let mut this = Gssapi { context, protection: Protection::Auth, chunk: 0 };
+    negotiate(stream, "GSSAPI", Response { bytes, done: false }, |challenge| {
+        if this.context.is_complete() {
+            return this.choose_layer(challenge, server.profile.min_protection);
+        }
+        let unproven = |error| {
+            Error::Credentials(format!("the server could not prove its Kerberos identity: {error}"))
+        };
+        let token = this.context.step(Some(challenge), None).map_err(unproven)?;
+        Ok(Response { bytes: token.map(|token| token.to_vec()).unwrap_or_default(), done: false })
+    })?;
+    Ok(this)
+}
+
+impl Gssapi {
+    /// The offer is signed, so nobody on the path can weaken it.
+    fn choose_layer(&mut self, challenge: &[u8], minimum: Protection) -> Result<Response, Error> {
+        let [offered, high, middle, low] = *self.context.unwrap(challenge).map_err(|_| TAMPERED)?
+        else {
+            return Err(Error::Malformed("the offer of security layers is not four bytes"));
+        };
+        let acceptable =
+            |(bit, protection): &(u8, Protection)| offered & bit != 0 && *protection >= minimum;
+        let (bit, protection) =
+            LAYERS.into_iter().find(acceptable).ok_or(Error::WeakProtection(minimum))?;
+        self.protection = protection;
+        self.chunk = (u32::from_be_bytes([0, high, middle, low]) as usize)
+            .saturating_sub(WRAP_OVERHEAD)
+            .max(WRAP_OVERHEAD);
+        // Java ignores the size that we name, so `max_reply_bytes` is the real limit.
+        let size = if protection == Protection::Auth { 0 } else { 0xff };
+        Ok(Response { bytes: self.wrap(false, &[bit, size, size, size])?, done: true })
+    }
+
+    fn wrap(&mut self, encrypt: bool, payload: &[u8]) -> Result<Vec<u8>, Error> {
+        let failed =
+            |error| Error::Credentials(format!("Kerberos cannot protect the request: {error}"));
+        Ok(self.context.wrap(encrypt, payload).map_err(failed)?.to_vec())
+    }
+}
+
+impl Layer for Gssapi {
+    fn protection(&self) -> Protection {
+        self.protection
+    }
+
+    fn seal(&mut self, message: &[u8]) -> Result<Vec<u8>, Error> {
+        let mut frames = Vec::new();
+        for chunk in message.chunks(self.chunk) {
+            frames
+                .extend(frame(&self.wrap(self.protection == Protection::Confidentiality, chunk)?)?);
+        }
+        Ok(frames)
+    }
+
+    fn open(&mut self, token: &mut Vec<u8>) -> Result<(), Error> {
+        // libgssapi does not say whether a token was encrypted. Its signed flags do (RFC 4121, 4.2.2).
+        let only_signed = matches!(token[..], [5, 4, flags, ..] if flags & 2 == 0);
+        if only_signed && self.protection == Protection::Confidentiality {
+            return Err(Error::Malformed("a frame is not encrypted, though that was agreed"));
+        }
+        // This also fails for a token that is repeated or out of order.
+        let payload = self.context.unwrap(token).map_err(|_| TAMPERED)?;
+        token.clear();
+        token.extend_from_slice(&payload);
+        Ok(())
+    }
+}

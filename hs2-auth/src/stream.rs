@@ -1,0 +1,105 @@
+//! A connection with or without TLS, and how long its replies may pause.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use rustls::ClientConnection;
+
+use crate::socket::Socket;
+use crate::{Error, Interrupt, Timeouts, dial, tls};
+
+const BUFFER_BYTES: usize = 256 << 10;
+/// The longest pause inside a reply.
+const STALL: Duration = Duration::from_secs(60);
+
+pub(crate) struct Stream {
+    wire: BufReader<Wire>,
+    pub(crate) address: SocketAddr,
+    reply_timeout: Duration,
+    reply_begun: bool,
+}
+
+struct Wire {
+    socket: Socket,
+    tls: Option<ClientConnection>,
+}
+
+impl Stream {
+    /// Until [`Stream::set_limits`], replies get only the patience of `timeouts.connect`.
+    pub(crate) fn open(
+        addresses: &[SocketAddr],
+        tls: Option<&tls::Client>,
+        timeouts: Timeouts,
+        interrupt: &Interrupt,
+    ) -> Result<Stream, Error> {
+        let tcp = dial::dial(addresses, timeouts.connect, interrupt)?;
+        let address = tcp.peer_addr()?;
+        let mut socket = Socket::new(tcp, interrupt.clone(), timeouts.connect)?;
+        let tls = tls.map(|tls| tls.handshake(&mut socket)).transpose()?;
+        let wire = BufReader::with_capacity(BUFFER_BYTES, Wire { socket, tls });
+        Ok(Stream { wire, address, reply_timeout: timeouts.connect, reply_begun: false })
+    }
+
+    pub(crate) fn set_limits(&mut self, timeouts: Timeouts, interrupt: &Interrupt) {
+        self.reply_timeout = timeouts.reply;
+        self.wire.get_mut().socket.interrupt = interrupt.clone();
+    }
+
+    /// Writes a whole request. What is read next is the beginning of its reply.
+    pub(crate) fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.reply_begun = false;
+        let Wire { socket, tls } = self.wire.get_mut();
+        socket.patience = self.reply_timeout.min(STALL);
+        let Some(tls) = tls else { return socket.write_all(bytes) };
+        tls.writer().write_all(bytes)?;
+        while tls.wants_write() {
+            tls.write_tls(socket)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the peer has closed the connection, or said something, since the last reply.
+    pub(crate) fn is_spent(&self) -> bool {
+        !self.wire.buffer().is_empty() || self.wire.get_ref().socket.is_readable()
+    }
+
+    /// Waits for a byte or the end, allowing a reply that has begun to pause for `pause` at most.
+    pub(crate) fn fill_within(&mut self, pause: Duration) -> io::Result<&[u8]> {
+        let patience =
+            if self.reply_begun { self.reply_timeout.min(pause) } else { self.reply_timeout };
+        self.wire.get_mut().socket.patience = patience;
+        let begun = std::mem::replace(&mut self.reply_begun, true);
+        self.wire.fill_buf().map_err(|error| match Error::from(error) {
+            Error::Silent(time) if begun => io::Error::other(Error::Stalled(time)),
+            error => io::Error::other(error),
+        })
+    }
+}
+
+impl BufRead for Stream {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.fill_within(STALL)
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.wire.consume(amount);
+    }
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let amount = self.fill_buf()?.read(buffer)?;
+        self.consume(amount);
+        Ok(amount)
+    }
+}
+
+impl Read for Wire {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.tls {
+            Some(tls) => rustls::Stream::new(tls, &mut self.socket).read(buffer),
+            None => self.socket.read(buffer),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! TLS through rustls, with an explicit provider.
+
+mod files;
+mod verify;
+
+use std::sync::{Arc, LazyLock};
+
+use rustls::pki_types::ServerName;
+use rustls::{AlertDescription, CertificateError, ClientConfig, ClientConnection, RootCertStore};
+
+use self::verify::{Trust, Verifier};
+use crate::socket::Socket;
+use crate::{Error, Peer, Tls};
+
+static PUBLIC_ROOTS: LazyLock<Arc<RootCertStore>> = LazyLock::new(|| {
+    let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.into() };
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    Arc::new(roots)
+});
+
+/// A configuration with its files read, for one host.
+pub(crate) struct Client {
+    config: Arc<ClientConfig>,
+    name: ServerName<'static>,
+}
+
+impl Client {
+    pub(crate) fn new(tls: &Tls, host: &str) -> Result<Client, Error> {
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, as do the JDKs that run Hive"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let trust = match &tls.ca_file {
+            _ if tls.danger_skip_verification => Trust::Anyone,
+            Some(path) => Trust::private(files::certificates(path, &tls.ca_password)?),
+            None => Trust::Public(PUBLIC_ROOTS.clone()),
+        };
+        let verifier = Verifier { trust, algorithms: provider.signature_verification_algorithms };
+        let builder = ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .map_err(explain)?;
+        let builder = builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier));
+        let config = match files::identity(tls)? {
+            Some((chain, key)) => builder.with_client_auth_cert(chain, key).map_err(|error| {
+                Error::Invalid(format!("the client's certificate and key cannot be used: {error}"))
+            })?,
+            None => builder.with_no_client_auth(),
+        };
+        let name = host
+            .to_string()
+            .try_into()
+            .map_err(|_| Error::Invalid("the host name is not valid for TLS".into()))?;
+        Ok(Client { config: Arc::new(config), name })
+    }
+
+    /// Returns only once the server is verified, so that no credential goes to a stranger.
+    pub(crate) fn handshake(&self, socket: &mut Socket) -> Result<ClientConnection, Error> {
+        let mut connection =
+            ClientConnection::new(self.config.clone(), self.name.clone()).map_err(explain)?;
+        connection.set_buffer_limit(None);
+        while connection.is_handshaking() {
+            connection.complete_io(socket).map_err(|error| match Error::from(error) {
+                Error::Lost(_) | Error::Silent(_) if connection.protocol_version().is_none() => {
+                    Error::Mismatch(Peer::NoTls)
+                }
+                Error::Lost(_) => Error::Tls(
+                    "the server hung up in the handshake; it may want a client certificate".into(),
+                ),
+                other => other,
+            })?;
+        }
+        Ok(connection)
+    }
+}
+
+pub(crate) fn explain(error: rustls::Error) -> Error {
+    use {AlertDescription as Alert, CertificateError as Certificate};
+    Error::Tls(match &error {
+        rustls::Error::InvalidMessage(rustls::InvalidMessage::InvalidContentType) => return Error::Mismatch(Peer::NoTls),
+        rustls::Error::InvalidCertificate(problem) => match problem {
+            Certificate::UnknownIssuer | Certificate::BadSignature => {
+                "the server's certificate is from an unknown authority; give that authority in ca_file".into()
+            }
+            Certificate::NotValidForName | Certificate::NotValidForNameContext { .. } => {
+                "the server's certificate is for another host name; connect by the name in it".into()
+            }
+            Certificate::Expired | Certificate::ExpiredContext { .. } => "the server's certificate has expired".into(),
+            Certificate::NotValidYet | Certificate::NotValidYetContext { .. } => {
+                "the server's certificate is not valid yet; check both clocks".into()
+            }
+            other => format!("the server's certificate is not acceptable ({other}); if it is self-signed, give it in ca_file"),
+        },
+        rustls::Error::AlertReceived(Alert::CertificateRequired | Alert::BadCertificate | Alert::UnknownCA | Alert::CertificateUnknown) => {
+            "the server wants a client certificate that it trusts; give one in client_cert".into()
+        }
+        rustls::Error::AlertReceived(Alert::HandshakeFailure | Alert::ProtocolVersion) => {
+            "the server ended the handshake; it may want a client certificate, or offer only TLS before 1.2 or old ciphers".into()
+        }
+        other => other.to_string(),
+    })
+}

@@ -1,0 +1,59 @@
+//! Hadoop's serialised tokens: an identifier, a password, a kind and a service, each behind a length.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+
+use crate::Secret;
+
+/// The service that Hive's own clients look for.
+const SERVICE: &[u8] = b"hiveserver2ClientToken";
+
+/// HiveServer2's delegation token among those in a file such as `HADOOP_TOKEN_FILE_LOCATION` names.
+/// Only the Writable form of that file is understood, which is Hadoop's default.
+pub fn token_in_hadoop_file(contents: &[u8]) -> Option<Secret> {
+    let mut rest = contents.strip_prefix(b"HDTS\0")?;
+    for _ in 0..length(&mut rest)? {
+        let (alias, start) = (field(&mut rest)?, rest);
+        let [.., service] = fields(&mut rest)?;
+        if [alias, service].contains(&SERVICE) {
+            return Some(Secret::new(
+                BASE64_URL_SAFE_NO_PAD.encode(&start[..start.len() - rest.len()]),
+            ));
+        }
+    }
+    None
+}
+
+/// DIGEST-MD5's user name and password.
+#[cfg(feature = "digest-md5")]
+pub(crate) fn digest_credentials(token: &Secret) -> Result<(String, String), crate::Error> {
+    let bytes = BASE64_URL_SAFE_NO_PAD
+        .decode(token.expose().trim().trim_end_matches('='))
+        .unwrap_or_default();
+    let malformed =
+        || crate::Error::Invalid("the delegation token is not one as Hive prints it".into());
+    let [identifier, password, ..] = fields(&mut &bytes[..]).ok_or_else(malformed)?;
+    let encode = |bytes| base64::prelude::BASE64_STANDARD.encode(bytes);
+    Ok((encode(identifier), encode(password)))
+}
+
+fn fields<'a>(rest: &mut &'a [u8]) -> Option<[&'a [u8]; 4]> {
+    Some([field(rest)?, field(rest)?, field(rest)?, field(rest)?])
+}
+
+fn field<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = length(rest)?;
+    rest.split_off(..length)
+}
+
+/// A `VInt` that is not negative: one byte, or a byte that counts those of the number.
+fn length(rest: &mut &[u8]) -> Option<usize> {
+    match *rest.split_off_first()? {
+        small @ 0..=0x7f => Some(small.into()),
+        count @ 0x8c..=0x8f => {
+            let digits = rest.split_off(..usize::from(0x90 - count))?;
+            Some(digits.iter().fold(0, |number, digit| number << 8 | usize::from(*digit)))
+        }
+        _ => None,
+    }
+}

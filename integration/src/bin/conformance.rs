@@ -1,0 +1,36 @@
+//! Runs the conformance suite for `cargo xtask matrix`. It is a process of its own because Kerberos
+//! is configured through the environment. URLs come that way too, since they may hold a password.
+//!
+//! `HIVE_URL` is the profile under test, and `HIVE_PASSWORD` its password if the URL has none.
+//! `WRITER_URL` fills a database that is kept for later cells. Without it, `HIVE_URL` fills a
+//! scratch database and drops it afterwards. With `BY_TOKEN`, reads sign in by a delegation token.
+
+use std::env;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::{Context, Result};
+use hive_reader::{Builder, Hive};
+use integration::conformance::Suite;
+
+fn main() -> Result<()> {
+    let builder = |url: &str| -> Builder {
+        let password = env::var("HIVE_PASSWORD").unwrap_or_default();
+        Hive::builder().option("password", password).url(url).option("show_server_message", true)
+    };
+    let url = env::var("HIVE_URL").context("HIVE_URL")?;
+    let mut reader = builder(&url);
+    if env::var_os("BY_TOKEN").is_some() {
+        reader = reader.option("token", builder(&url).build()?.fetch_token()?.reveal());
+    }
+    let reader = reader.build()?;
+    match env::var("WRITER_URL") {
+        Ok(writer) => Suite::load(&builder(&writer).build()?, "conformance")?.check(&reader),
+        Err(_) => {
+            let database = format!(
+                "hive_reader_scratch_{}",
+                SystemTime::now().duration_since(UNIX_EPOCH)?.as_micros()
+            );
+            Suite::in_scratch(&builder(&url).build()?, &database, &reader)
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Fetching a Hive version's jars from Maven Central.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::machine;
+
+/// The jars hold no SQL; this archive has the metastore's schema scripts.
+const SCHEMA_ARCHIVE: &str = "org.apache.hive:hive-standalone-metastore-server:4.0.1:tar.gz:bin";
+
+/// Dependencies that the lab never loads. Several are not on Maven Central.
+const EXCLUSIONS: &[&str] = &[
+    "org.pac4j:pac4j-saml-opensamlv3",
+    "org.pentaho:*",
+    "jdk.tools:*",
+    "org.apache.hbase:*",
+    "org.apache.slider:*",
+    "co.cask.tephra:*",
+    "org.apache.directory.client.ldap:*",
+    "org.glassfish:javax.el",
+    "org.apache.hadoop:hadoop-client-api",
+    "org.apache.hadoop:hadoop-yarn-server-resourcemanager",
+    "org.apache.hadoop:hadoop-yarn-server-applicationhistoryservice",
+];
+
+/// Hive's POMs name other repositories. This keeps Maven from asking them.
+const MAVEN_SETTINGS: &str = "<settings><mirrors><mirror><id>central-only</id>\
+    <mirrorOf>*,!central</mirrorOf><url>http://localhost/</url><blocked>true</blocked>\
+    </mirror></mirrors></settings>";
+
+/// Puts what `pom` needs into `jars`, and the named Derby script beside that.
+pub(super) fn download(folder: &Path, pom: &str, schema: Option<&str>) -> Result<()> {
+    machine::require("maven", &["which", "mvn"])?;
+    let jdk = machine::jdk(17)?;
+    fs::write(folder.join("pom.xml"), pom)?;
+    fs::write(folder.join("settings.xml"), MAVEN_SETTINGS)?;
+    let repository = format!("-Dmaven.repo.local={}", machine::cache()?.join("maven").display());
+    let maven = |goal: &str, arguments: &[&str]| {
+        machine::output(
+            Command::new("mvn")
+                .current_dir(folder)
+                .env("JAVA_HOME", &jdk)
+                .args(["--batch-mode", "--quiet", "--global-settings", "settings.xml"])
+                .arg(&repository)
+                .arg(format!("org.apache.maven.plugins:maven-dependency-plugin:3.6.1:{goal}"))
+                .args(arguments),
+        )
+    };
+    maven("copy-dependencies", &["-DincludeScope=runtime", "-DoutputDirectory=jars"])?;
+    let Some(schema) = schema else { return Ok(()) };
+    let artifact = format!("-Dartifact={SCHEMA_ARCHIVE}");
+    maven("copy", &[&artifact, "-Dmdep.stripVersion", "-DoutputDirectory=."])?;
+    let archive = folder.join("hive-standalone-metastore-server-bin.tar.gz");
+    let script = machine::output(
+        Command::new("tar")
+            .arg("-xzOf")
+            .arg(&archive)
+            .args(["--wildcards", &format!("*/derby/{schema}")]),
+    )?;
+    fs::write(folder.join(schema), script)?;
+    Ok(fs::remove_file(archive)?)
+}
+
+pub(super) fn pom(artifacts: &[&str]) -> String {
+    let elements = |coordinates: &str| -> String {
+        let tags = ["groupId", "artifactId", "version"].into_iter().zip(coordinates.split(':'));
+        tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect()
+    };
+    let exclusion = |name: &&str| format!("<exclusion>{}</exclusion>", elements(name));
+    let exclusions: String = EXCLUSIONS.iter().map(exclusion).collect();
+    let dependency = |name: &&str| {
+        let name = elements(name);
+        format!("<dependency>{name}<exclusions>{exclusions}</exclusions></dependency>\n")
+    };
+    format!(
+        "<project><modelVersion>4.0.0</modelVersion>{}<dependencies>\n{}</dependencies></project>",
+        elements("hive-reader:lab:0"),
+        artifacts.iter().map(dependency).collect::<String>(),
+    )
+}

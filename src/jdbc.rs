@@ -1,0 +1,103 @@
+//! The parameters of Hive's JDBC driver, in this crate's terms.
+
+use crate::settings::Settings;
+use crate::{Error, ErrorKind};
+
+enum Meaning {
+    /// An option, and the unit of JDBC's bare number.
+    Is(&'static str, &'static str),
+    /// It steers something in Java that has no counterpart here, or that is found out unasked.
+    Needless,
+    /// Passing over it would connect less securely than the user asked, or not as they expect.
+    Refused(&'static str),
+}
+
+use Meaning::{Is, Needless, Refused};
+
+/// Those whose name differs from an option's by more than its case style.
+const PARAMETERS: &[(&str, Meaning)] = &[
+    ("saslQop", Is("min_protection", "")),
+    ("sasl.qop", Is("min_protection", "")),
+    ("kerberosEnableCanonicalHostnameCheck", Is("canonical_host", "")),
+    ("hive.server2.proxy.user", Is("proxy_user", "")),
+    ("sslTrustStore", Is("ca_file", "")),
+    ("trustStorePassword", Is("ca_password", "")),
+    ("sslKeyStore", Is("client_cert", "")),
+    ("keyStorePassword", Is("client_cert_password", "")),
+    ("hive.server2.transport.mode", Is("transport_mode", "")),
+    ("hive.server2.thrift.http.path", Is("http_path", "")),
+    ("cookieAuth", Is("http_keep_cookies", "")),
+    ("serviceDiscoveryMode", Is("discovery", "")),
+    ("retries", Is("connect_attempts", "")),
+    ("retryInterval", Is("retry_interval", "ms")),
+    ("socketTimeout", Is("reply_timeout", "ms")),
+    ("thrift.client.max.message.size", Is("max_reply_size", "")),
+    ("wmPool", Is("hivevar.wmpool", "")),
+    ("applicationName", Is("hivevar.wmapp", "")),
+    ("hiveCreateAsExternalLegacy", Is("hiveconf.hive.create.as.external.legacy", "")),
+    ("kerberosAuthType", Needless),
+    ("twoWay", Needless),
+    ("trustStoreType", Needless),
+    ("keyStoreType", Needless),
+    ("trustManagerFactoryAlgorithm", Needless),
+    ("cookieName", Needless),
+    ("requestTrack", Needless),
+    ("zooKeeperKeystoreLocation", Needless),
+    ("zooKeeperKeystorePassword", Needless),
+    ("zooKeeperKeystoreType", Needless),
+    ("zooKeeperTruststoreLocation", Needless),
+    ("zooKeeperTruststorePassword", Needless),
+    ("zooKeeperTruststoreType", Needless),
+    (
+        "zooKeeperSSLEnable",
+        Refused("TLS to ZooKeeper is not supported; list the servers in the URL instead"),
+    ),
+    (
+        "storePasswordPath",
+        Refused(
+            "Hadoop's credential providers cannot be read; give ca_password or client_cert_password",
+        ),
+    ),
+];
+
+/// The parameters that name a key of their own after a prefix.
+const PREFIXES: &[(&str, &str)] = &[
+    ("http.header.", "http_header"),
+    ("http.cookie.", "http_cookie"),
+    ("hiveconf:", "hiveconf"),
+    ("hivevar:", "hivevar"),
+];
+
+/// Older URLs have these among the session's settings.
+pub(crate) const AMONG_SETTINGS: [&str; 3] =
+    ["hive.server2.transport.mode", "hive.server2.thrift.http.path", "hive.server2.proxy.user"];
+
+/// Applies a parameter, or returns `false` if it is not one of JDBC's own.
+pub(crate) fn apply(key: &str, value: &str, settings: &mut Settings) -> Result<bool, Error> {
+    let refuse = |reason| Err(Error::new(ErrorKind::Unsupported, reason));
+    if key == "auth" && value.eq_ignore_ascii_case("browser") {
+        return refuse("sign-in through a browser is not supported; give a bearer token as `jwt`");
+    }
+    if let Some((option, name)) =
+        PREFIXES.iter().find_map(|(prefix, option)| Some((option, key.strip_prefix(prefix)?)))
+    {
+        return settings.set(option, &format!("{name}={value}")).map(|()| true);
+    }
+    match PARAMETERS.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
+        None => return Ok(false),
+        Some((_, Is(option, unit))) => settings.set(option, &format!("{value}{unit}"))?,
+        Some((_, Refused(reason))) if !value.eq_ignore_ascii_case("false") => {
+            return refuse(reason);
+        }
+        Some(_) => {}
+    }
+    Ok(true)
+}
+
+#[test]
+fn every_parameter_is_in_the_manual() {
+    let manual = std::fs::read_to_string("docs/options.md").unwrap();
+    for (name, _) in PARAMETERS {
+        assert!(manual.contains(&format!("`{name}`")), "{name}");
+    }
+}

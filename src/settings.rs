@@ -1,0 +1,139 @@
+//! The options' values, and what follows from them directly.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use hive_client::{Config, Limits};
+use hive_model::{DEFAULT_MAX_NESTING, Redacted};
+use hive_planner::Statement;
+use hs2_auth::{Endpoint, Interrupt, Timeouts};
+
+use crate::security::Security;
+use crate::{Error, hive_site};
+
+/// The levels that an ordinary Thrift reply needs, whatever its column types.
+const REPLY_DEPTH: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    /// The servers, or under discovery the ZooKeeper ensemble, each with its port if that was given.
+    pub(crate) hosts: Vec<(String, Option<u16>)>,
+    pub(crate) discovery: Option<Discovery>,
+    pub(crate) namespace: Option<String>,
+    pub(crate) connect_attempts: u32,
+    pub(crate) retry_interval: Duration,
+    pub(crate) hive_site: Option<PathBuf>,
+    pub(crate) security: Security,
+    pub(crate) database: Option<String>,
+    pub(crate) hiveconf: BTreeMap<String, Redacted>,
+    pub(crate) hivevar: BTreeMap<String, Redacted>,
+    pub(crate) init_file: Option<PathBuf>,
+    /// The statements of `init_file`.
+    pub(crate) init: Vec<Statement>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) timeouts: Timeouts,
+    pub(crate) fetch_size: u32,
+    pub(crate) limits: Limits,
+    pub(crate) max_nesting: usize,
+    pub(crate) arrow: hive_arrow::Options,
+    pub(crate) accept_blurred_nested: bool,
+    pub(crate) server_log: bool,
+    pub(crate) show_server_message: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Discovery {
+    ZooKeeper,
+    /// An active and a passive server.
+    ZooKeeperHa,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            hosts: Vec::new(),
+            discovery: None,
+            namespace: None,
+            connect_attempts: 1,
+            retry_interval: Duration::from_secs(1),
+            hive_site: None,
+            security: Security::default(),
+            database: None,
+            hiveconf: BTreeMap::new(),
+            hivevar: BTreeMap::new(),
+            init_file: None,
+            init: Vec::new(),
+            timeout: None,
+            timeouts: Timeouts::default(),
+            fetch_size: 10_000,
+            limits: Limits::default(),
+            max_nesting: DEFAULT_MAX_NESTING,
+            arrow: hive_arrow::Options::default(),
+            accept_blurred_nested: false,
+            server_log: false,
+            show_server_message: false,
+        }
+    }
+}
+
+impl Settings {
+    /// Reads the files that hold further configuration, once every option is known.
+    pub(crate) fn complete(mut self) -> Result<Settings, Error> {
+        let read = |path: &PathBuf| {
+            std::fs::read(path)
+                .map_err(|error| Error::invalid(format!("cannot read {}: {error}", path.display())))
+        };
+        let within = |path: &PathBuf, problem: String| {
+            Error::invalid(format!("in {}, {problem}", path.display()))
+        };
+        if let Some(path) = self.hive_site.clone() {
+            hive_site::apply(&read(&path)?, &mut self).map_err(|problem| within(&path, problem))?;
+        }
+        if let Some(path) = &self.init_file {
+            self.init = Statement::parse_set_up(&read(path)?)
+                .map_err(|error| within(path, error.to_string()))?;
+        }
+        if self.hosts.is_empty() {
+            return Err(Error::invalid("no URL names the server"));
+        }
+        self.security.complete()?;
+        Ok(self)
+    }
+
+    pub(crate) fn endpoints(&self) -> Vec<Endpoint> {
+        let default = if self.discovery.is_some() { 2181 } else { 10_000 };
+        self.hosts.iter().map(|(host, port)| Endpoint::new(host, port.unwrap_or(default))).collect()
+    }
+
+    pub(crate) fn database(&self) -> &str {
+        self.database.as_deref().unwrap_or("default")
+    }
+
+    /// Whether the user's own configuration may set `key` in the session.
+    pub(crate) fn may_set(&self, key: &str) -> bool {
+        self.hiveconf.contains_key(key) || self.init.iter().any(|statement| statement.may_set(key))
+    }
+
+    /// A fresh cancel flag, with the deadline counted from now.
+    pub(crate) fn interrupt(&self) -> Interrupt {
+        match self.timeout {
+            Some(timeout) => Interrupt::new().with_deadline(Instant::now() + timeout),
+            None => Interrupt::new(),
+        }
+    }
+
+    pub(crate) fn client(&self, endpoint: Endpoint, security: &Security) -> Result<Config, Error> {
+        let mut config = Config::new(endpoint, security.profile()?);
+        config.profile.max_reply_bytes = self.limits.reply_bytes;
+        config.user = Some(security.user().into());
+        config.proxy_user = security.proxy_user.clone();
+        config.database = self.database.clone();
+        config.settings = self.hiveconf.clone();
+        config.variables = self.hivevar.clone();
+        config.timeouts = self.timeouts;
+        config.limits = self.limits;
+        config.limits.depth = self.max_nesting.max(REPLY_DEPTH);
+        Ok(config)
+    }
+}
