@@ -49,6 +49,33 @@ const RULES: &[(&str, Cause, &str)] = &[
     (r"(?:Wrong arguments|Argument type mismatch)", Cause::Other, "a function got wrong arguments"),
     (r"Table ([\w.]+) is not a partitioned", Cause::Other, "table `$name` is not partitioned"),
     (r"Table is not a partitioned table", Cause::Other, "the table is not partitioned"),
+    // Spark names the class of each error twice.
+    (
+        r"Error running query: \[TABLE_OR_VIEW_NOT_FOUND\] \S+ \S+ The table or view ((?:`\w+`\.?)+) cannot",
+        Cause::NotFound,
+        "table $name not found",
+    ),
+    (
+        r"Error running query: \[UNRESOLVED_COLUMN\S+ \S+ \S+ A column or function parameter with name ((?:`[^`\n]{1,256}`\.?)+) cannot",
+        Cause::NotFound,
+        "column $name not found",
+    ),
+    (
+        r"Error running query: \[SCHEMA_NOT_FOUND\] \S+ \S+ The schema (`\w+`) cannot",
+        Cause::NotFound,
+        "database $name not found",
+    ),
+    (
+        r"Error running query: \[UNRESOLVED_ROUTINE\] \S+ \S+ Cannot resolve function (`\w+`)",
+        Cause::NotFound,
+        "function $name not found",
+    ),
+    (
+        r"Error running query: \[PARSE_SYNTAX_ERROR\][^\n]*\n[^\n]*\((line \d+, pos \d+)\)\n",
+        Cause::Other,
+        "syntax error at $name of the statement",
+    ),
+    (r"Error running query: \[([A-Z_.]+)\]", Cause::Other, "the server failed with $name"),
     // SQL-standard authorisation, Ranger, and the legacy mode.
     (
         r"Permission denied: (Principal \[[^\]]*\] does not have following privileges for operation \w+ [\w\[\]=,. ]+)",
@@ -82,7 +109,7 @@ const RULES: &[(&str, Cause, &str)] = &[
         "the server allows no proxy user",
     ),
     (
-        r"Delegation token only supported over kerberos",
+        r"Delegation token only supported over",
         Cause::Forbidden,
         "delegation tokens need a Kerberos sign-in",
     ),

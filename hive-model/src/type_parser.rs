@@ -74,7 +74,8 @@ impl Parser<'_> {
                 }
                 HiveType::TimestampWithLocalTimeZone
             }
-            "timestamp" => HiveType::Timestamp,
+            // The second is Spark's name for it.
+            "timestamp" | "timestamp_ntz" => HiveType::Timestamp,
             "interval_year_month" => HiveType::IntervalYearMonth,
             "interval" if self.eat_words("year to month") => HiveType::IntervalYearMonth,
             "interval_day_time" => HiveType::IntervalDayTime,

@@ -190,4 +190,5 @@ pub(crate) const PASSWORD: &str = "user or password";
 pub(crate) const TICKET: &str = "Kerberos ticket; check the server's principal, and both clocks";
 pub(crate) const TOKEN: &str =
     "delegation token; it may have expired, been cancelled, or come from another server";
-pub(crate) const BEARER: &str = "bearer token; it may have expired";
+pub(crate) const BEARER: &str =
+    "bearer token; it may have expired, or the server may want a password or Kerberos";

@@ -9,7 +9,7 @@ use crate::Secret;
 const SERVICE: &[u8] = b"hiveserver2ClientToken";
 
 /// HiveServer2's delegation token among those in a file such as `HADOOP_TOKEN_FILE_LOCATION` names.
-/// Only the Writable form of that file is understood, which is Hadoop's default.
+/// Only the Writable form of that file is understood, which is the one that YARN hands to containers.
 pub fn token_in_hadoop_file(contents: &[u8]) -> Option<Secret> {
     let mut rest = contents.strip_prefix(b"HDTS\0")?;
     for _ in 0..length(&mut rest)? {

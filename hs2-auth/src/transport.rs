@@ -77,7 +77,7 @@ impl Origin {
         interrupt: &Interrupt,
     ) -> Result<Transport, Error> {
         let mode = match self.0.profile.http {
-            Some(_) => Mode::Http(Exchange::default()),
+            Some(_) => Mode::Http(Exchange::begin(&mut stream, &self.0)?),
             None => Mode::Binary(sasl::sign_in(&mut stream, &self.0)?),
         };
         stream.set_limits(timeouts, interrupt);

@@ -14,6 +14,14 @@ const SIGNED_IN: &[u8] = b"\x05\0\0\0\0";
 
 /// Signs in to a peer that sends `answer` and then only listens.
 fn sign_in(answer: &[u8], interrupt: &Interrupt) -> Result<Transport, Error> {
+    sign_in_as(
+        Auth::Plain { user: "ana".into(), password: Some(Secret::new("hunter2")) },
+        answer,
+        interrupt,
+    )
+}
+
+fn sign_in_as(auth: Auth, answer: &[u8], interrupt: &Interrupt) -> Result<Transport, Error> {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let endpoint = Endpoint::new("127.0.0.1", listener.local_addr().unwrap().port());
     let answer = answer.to_vec();
@@ -25,7 +33,6 @@ fn sign_in(answer: &[u8], interrupt: &Interrupt) -> Result<Transport, Error> {
     let mut timeouts = Timeouts::default();
     timeouts.connect = Duration::from_secs(2);
     timeouts.reply = Duration::from_secs(2);
-    let auth = Auth::Plain { user: "ana".into(), password: Some(Secret::new("hunter2")) };
     let mut profile = Profile::new(auth);
     profile.allow_cleartext = true;
     connect(&endpoint, &profile, timeouts, interrupt)
@@ -76,4 +83,30 @@ fn frames_read_as_one_stream_and_a_missing_one_is_a_stall() {
     let error = transport.read_to_end(&mut bytes).unwrap_err();
     assert_eq!(bytes, b"abc");
     assert!(matches!(error.into(), Error::Stalled(_)));
+}
+
+#[cfg(feature = "digest-md5")]
+#[test]
+fn a_server_that_does_not_know_the_token_cannot_just_say_yes() {
+    let message = |status: u8, text: &str| {
+        [&[status][..], &(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
+    };
+    let challenge =
+        r#"realm="default",nonce="abcdefgh",qop="auth",charset=utf-8,algorithm=md5-sess"#;
+    let forged = format!("rspauth={}", "0".repeat(32));
+    for answer in [
+        message(5, ""),
+        message(5, challenge),
+        [message(2, challenge), message(5, "")].concat(),
+        [message(2, challenge), message(5, &forged)].concat(),
+    ] {
+        // The identifier `a` and the password `b`.
+        let error = sign_in_as(Auth::Token(Secret::new("AWEBYgAA")), &answer, &Interrupt::new())
+            .unwrap_err();
+        assert!(
+            error.to_string().contains("could not prove")
+                || error.to_string().contains("SASL's order"),
+            "{error}"
+        );
+    }
 }

@@ -98,11 +98,11 @@ impl Suite {
         self.product.starts_with("Spark")
     }
 
-    /// Those of the types that this server has.
+    /// Those of the types that this server has. Hive 2 has unions, but fails to insert these.
     fn cases(&self) -> Vec<&'static Case> {
         let lacking: &[&str] = match &self.product {
             _ if self.is_spark() => &["instant", "choice"],
-            product if product.starts_with("Apache Hive 2") => &["instant"],
+            product if product.starts_with("Apache Hive 2") => &["instant", "choice"],
             _ => &[],
         };
         CASES.iter().filter(|case| !lacking.contains(&case.name)).collect()

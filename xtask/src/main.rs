@@ -7,8 +7,9 @@
 mod bench;
 mod cargo;
 mod codegen;
-mod demo;
 #[cfg(feature = "docker")]
+mod container;
+mod demo;
 mod docker;
 mod lab;
 mod matrix;

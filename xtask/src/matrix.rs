@@ -8,10 +8,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use integration::lab::{Cell, DISTRIBUTIONS, Distribution, Lab, Lifetime, PROFILES};
-use integration::machine;
 use serde_json::json;
 
 use crate::cargo;
+use crate::docker::Engine;
+
+const IMAGES_BUILT: &str = "XTASK_IMAGES_BUILT";
 
 #[derive(clap::Args, Default)]
 pub(crate) struct Choice {
@@ -69,18 +71,26 @@ pub(crate) fn run(choice: &Choice) -> Result<()> {
     match choice.runtime {
         Runtime::Local => run_cells(&plan, &suite, local),
         #[cfg(feature = "docker")]
-        Runtime::Docker => {
-            let engine = crate::docker::Engine::find()?;
-            run_cells(&plan, &suite, |hive| engine.start(hive))
+        Runtime::Docker if std::env::var_os(IMAGES_BUILT).is_some() => {
+            run_cells(&plan, &suite, crate::container::start)
         }
-        // testcontainers is large, so only this builds it.
-        #[cfg(not(feature = "docker"))]
+        // testcontainers is large, so only this builds it. It takes the engine from the environment.
         Runtime::Docker => {
+            let engine = Engine::find()?;
+            plan.iter().try_for_each(|(hive, _)| engine.build(hive))?;
             let mut again = cargo::command(
                 "run --locked --package xtask --features docker -- matrix --runtime docker",
             );
+            again.env("DOCKER_HOST", &engine.host).env(IMAGES_BUILT, "1");
             again.args(choice.hive.iter().map(|name| format!("--hive={name}")));
-            machine::run(again.args(choice.auth.iter().map(|name| format!("--auth={name}"))))
+            ensure!(
+                again
+                    .args(choice.auth.iter().map(|name| format!("--auth={name}")))
+                    .status()?
+                    .success(),
+                "the matrix failed under Docker"
+            );
+            Ok(())
         }
     }
 }

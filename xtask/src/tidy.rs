@@ -62,7 +62,11 @@ fn one_arrow_version() -> Result<()> {
 
 fn doc_links() -> Result<()> {
     let link = Regex::new(r"\]\(([^):#]+)[)#]")?;
-    let mut pages = vec![PathBuf::from("README.md"), PathBuf::from("ARCHITECTURE.md")];
+    let mut pages = vec![
+        PathBuf::from("README.md"),
+        PathBuf::from("ARCHITECTURE.md"),
+        PathBuf::from("hs2-auth/SECURITY.md"),
+    ];
     for entry in fs::read_dir("docs")? {
         pages.push(entry?.path());
     }

@@ -1,4 +1,4 @@
-//! The HTTP transport: one POST for each call. Every request carries its credentials, so none is
+//! The HTTP transport: one POST for each call. Every call carries its credentials, so none is
 //! answered by a challenge and sent again, and no redirect is followed.
 
 mod cookies;
@@ -13,6 +13,8 @@ use crate::stream::Stream;
 use crate::transport::Server;
 use crate::{Auth, Error, Peer, error};
 
+const MAX_REFUSAL_BYTES: usize = 64 << 10;
+
 /// The state of one connection's current request.
 #[derive(Default)]
 pub(crate) struct Exchange {
@@ -25,6 +27,27 @@ pub(crate) struct Exchange {
 }
 
 impl Exchange {
+    /// Under Kerberos, first asks the server what it takes, in a request that holds no call. A
+    /// server without Kerberos would read a ticket as a name and a password, and `NONE` accept them.
+    pub(crate) fn begin(stream: &mut Stream, server: &Server) -> Result<Exchange, Error> {
+        let mut this = Exchange::default();
+        if matches!(server.profile.auth, Auth::Kerberos(_)) {
+            let question = request::anonymous_head(server)?;
+            let answer = stream
+                .send(question.as_bytes())
+                .map_err(Error::from)
+                .and_then(|()| response::Head::read(stream));
+            let head = answer.map_err(|error| this.name_mismatch(error))?;
+            if head.status == 401 && !head.offers("negotiate") {
+                return Err(Error::Mismatch(Peer::NoKerberos));
+            }
+            this.answered = true;
+            this.closing =
+                head.closes_connection() || head.body(stream, MAX_REFUSAL_BYTES).is_err();
+        }
+        Ok(this)
+    }
+
     pub(crate) fn send(
         &mut self,
         stream: &mut Stream,
@@ -62,7 +85,7 @@ impl Exchange {
         match head.status {
             200 => head.body(stream, server.profile.max_reply_bytes),
             401 => {
-                let text = head.body(stream, 1 << 16).unwrap_or_default();
+                let text = head.body(stream, MAX_REFUSAL_BYTES).unwrap_or_default();
                 Err(refusal(&server.profile.auth, &head, &String::from_utf8_lossy(&text)))
             }
             status => Err(Error::Status(status)),
@@ -81,23 +104,16 @@ impl Exchange {
 
 /// The server's text may echo what we sent, so it is only classified.
 fn refusal(auth: &Auth, head: &response::Head, text: &str) -> Error {
-    let offers = |scheme| {
-        head.values("www-authenticate").any(|offer| offer.to_lowercase().starts_with(scheme))
-    };
-    let wants_kerberos = (offers("negotiate") && !offers("basic"))
-        || text.contains("Kerberos")
-        || text.contains("GSS");
+    // Hive's words when it has no password provider.
+    let takes_no_password = text.contains("Not a valid authentication method");
     match auth {
-        Auth::Kerberos(_) if !wants_kerberos && !offers("negotiate") => {
-            Error::Rejected("Kerberos ticket; it may not use Kerberos")
-        }
         Auth::Kerberos(_) => Error::Rejected(error::TICKET),
         Auth::Token(_) => Error::Rejected(error::TOKEN),
-        _ if wants_kerberos => Error::Mismatch(Peer::Kerberos),
+        _ if head.offers("negotiate") && !head.offers("basic") => Error::Mismatch(Peer::Kerberos),
         Auth::Bearer(_) => Error::Rejected(error::BEARER),
-        _ if text.contains("Bearer") || text.contains("JWT") || offers("bearer") => {
-            Error::Rejected("user or password; it wants a bearer token")
-        }
+        _ if takes_no_password || head.offers("bearer") => Error::Rejected(
+            "password; it takes none, so give a Kerberos principal or a bearer token",
+        ),
         _ => Error::Rejected(error::PASSWORD),
     }
 }

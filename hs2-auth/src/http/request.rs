@@ -1,5 +1,7 @@
 //! A request's line and headers.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
@@ -11,15 +13,30 @@ use crate::{Auth, Error, Http};
 const RESERVED: [&str; 5] =
     ["content-length", "transfer-encoding", "content-type", "content-encoding", "expect"];
 
+/// For a call of `length` bytes.
 pub(super) fn head(server: &Server, length: usize) -> Result<String, Error> {
-    let default = Http::default();
-    let http = server.profile.http.as_ref().unwrap_or(&default);
-    let mut cookies = server.cookies.lock().clone();
+    let cookies = server.cookies.lock().clone();
     let credentials = match credentials(server) {
         // A ticket that expires during a long read need not end it, if the server's cookie still holds.
         Err(Error::Credentials(_)) if !cookies.is_empty() => None,
         other => Some(other?),
     };
+    write(server, length, credentials, cookies)
+}
+
+/// With no body, no credentials and none of the server's cookies.
+pub(super) fn anonymous_head(server: &Server) -> Result<String, Error> {
+    write(server, 0, None, BTreeMap::new())
+}
+
+fn write(
+    server: &Server,
+    length: usize,
+    credentials: Option<(&str, String)>,
+    mut cookies: BTreeMap<String, String>,
+) -> Result<String, Error> {
+    let default = Http::default();
+    let http = server.profile.http.as_ref().unwrap_or(&default);
     cookies.extend(http.cookies.iter().map(|(name, value)| (name.clone(), value.expose().into())));
     let cookies: Vec<_> = cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
 

@@ -57,6 +57,12 @@ impl Head {
         self.headers.iter().filter(move |(found, _)| found == name).map(|(_, value)| value.as_str())
     }
 
+    /// Whether a challenge names this scheme, which is in lower case.
+    pub(super) fn offers(&self, scheme: &str) -> bool {
+        let mut offers = self.values("www-authenticate").flat_map(|list| list.split(','));
+        offers.any(|offer| offer.trim().to_lowercase().starts_with(scheme))
+    }
+
     pub(super) fn closes_connection(&self) -> bool {
         let is_delimited =
             self.values("content-length").chain(self.values("transfer-encoding")).next().is_some();

@@ -87,7 +87,10 @@ impl Digest {
                 ) == SASL_OK
                 && sasl_client_start(
                     digest.connection,
-                    c"DIGEST-MD5".as_ptr(), null_mut(), null_mut(), null_mut(),
+                    c"DIGEST-MD5".as_ptr(),
+                    null_mut(),
+                    null_mut(),
+                    null_mut(),
                     null_mut(),
                 ) == SASL_CONTINUE
         };

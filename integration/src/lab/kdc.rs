@@ -16,12 +16,14 @@ const KEYTABS: &[(&str, &[&str])] = &[
     ("hive", &["hive/localhost", "HTTP/localhost", "hive/shared.test"]),
     ("ana", &["ana"]),
     ("both", &["bo", "cy"]),
+    ("brief", &["brief"]),
 ];
 
 /// A KDC, with a keytab for the servers and for the users.
 #[derive(Debug)]
 pub struct Kdc {
-    /// Holds `krb5.conf`, `hive.keytab`, `ana.keytab` and `both.keytab` (of `bo` and `cy`).
+    /// Holds `krb5.conf`, `hive.keytab`, `ana.keytab`, `both.keytab` (of `bo` and `cy`) and
+    /// `brief.keytab`, whose tickets last five seconds.
     pub folder: PathBuf,
     programs: Unpacked,
     _process: Process,
@@ -54,13 +56,16 @@ impl Kdc {
         };
         machine::output(command("kdb5_util").args(["create", "-s", "-P", "master"]))?;
         for (keytab, principals) in KEYTABS {
+            let life = if *keytab == "brief" { "5s" } else { "1d" };
             for principal in *principals {
                 let admin = || {
                     let mut admin = command("kadmin.local");
                     admin.args(["-p", "admin"]);
                     admin
                 };
-                machine::output(admin().args(["addprinc", "-randkey", principal]))?;
+                machine::output(
+                    admin().args(["addprinc", "-randkey", "-maxlife", life, principal]),
+                )?;
                 machine::output(admin().args([
                     "ktadd",
                     "-k",

@@ -31,7 +31,10 @@ impl ZooKeeper {
         ]);
         java.arg(port.to_string()).arg(&folder);
         let _process = Process::start(&java, &folder, &[port], Lifetime::Tethered)?;
-        Ok(ZooKeeper { port, folder, jars: jars.clone(), _process })
+        let zookeeper = ZooKeeper { port, folder, jars: jars.clone(), _process };
+        // It listens before it serves.
+        zookeeper.await_child("/", "zookeeper")?;
+        Ok(zookeeper)
     }
 
     /// The settings that make a HiveServer2 register under `namespace`.

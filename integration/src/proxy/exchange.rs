@@ -16,16 +16,25 @@ pub struct Exchange {
     pub sequence: i32,
     /// Whether the server got the request.
     pub forwarded: bool,
+    /// The HTTP request line and headers, if there are any.
+    pub head: String,
     pub(super) request: Arc<[u8]>,
     pub(super) reply: Option<Arc<[u8]>>,
 }
 
 impl Exchange {
-    pub(super) fn new(request: Vec<u8>) -> io::Result<Exchange> {
+    pub(super) fn new(head: String, request: Vec<u8>) -> io::Result<Exchange> {
         let header = TBinaryInputProtocol::new(&request[..], true).read_message_begin();
         let header = header.map_err(io::Error::other)?;
         let (method, sequence) = (header.name, header.sequence_number);
-        Ok(Exchange { method, sequence, forwarded: false, request: request.into(), reply: None })
+        Ok(Exchange {
+            method,
+            sequence,
+            forwarded: false,
+            head,
+            request: request.into(),
+            reply: None,
+        })
     }
 
     /// The request, if it is a `C`.

@@ -1,16 +1,22 @@
 //! The scripted server: a proxy in front of real Hive that records each call, and breaks or answers
-//! those that a script picks. It speaks SASL PLAIN's framing.
+//! those that a script picks. It speaks SASL PLAIN, or HTTP.
 
 mod exchange;
+mod framing;
 mod leaks;
+mod tap;
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 pub use exchange::Exchange;
+pub use tap::Tap;
+
+use self::framing::Upstream;
+use crate::lab::Server;
 
 /// What to do with one request.
 pub enum Action {
@@ -26,6 +32,8 @@ pub enum Action {
     Stall,
     /// Answer with this message; the server never sees the request.
     Reply(Vec<u8>),
+    /// Pass it on, send these very bytes in place of the reply, and close the connection.
+    Instead(Vec<u8>),
     /// Pass it on, and change its reply.
     Edit(fn(&mut Vec<u8>)),
 }
@@ -41,6 +49,7 @@ pub struct Proxy {
 
 struct Shared {
     server: u16,
+    http_port: Option<u16>,
     script: Box<Script>,
     idle_limit: Mutex<Option<Duration>>,
     log: Mutex<Vec<Exchange>>,
@@ -57,10 +66,22 @@ impl Proxy {
         server: u16,
         script: impl Fn(&Exchange, &[Exchange]) -> Action + Send + Sync + 'static,
     ) -> io::Result<Proxy> {
+        Proxy::start(server, None, Box::new(script))
+    }
+
+    /// The same in front of a server's HTTP port. Its binary port must be open too.
+    pub fn over_http(
+        server: &Server,
+        script: impl Fn(&Exchange, &[Exchange]) -> Action + Send + Sync + 'static,
+    ) -> io::Result<Proxy> {
+        Proxy::start(server.port, Some(server.http_port), Box::new(script))
+    }
+
+    fn start(server: u16, http_port: Option<u16>, script: Box<Script>) -> io::Result<Proxy> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        let script = Box::new(script);
         let shared = Arc::new(Shared {
             server,
+            http_port,
             script,
             idle_limit: Mutex::default(),
             log: Mutex::default(),
@@ -98,17 +119,22 @@ impl Proxy {
 }
 
 impl Shared {
-    fn serve(&self, mut client: TcpStream) -> io::Result<()> {
-        let mut server = TcpStream::connect((Ipv4Addr::LOCALHOST, self.server))?;
-        for stream in [&client, &server] {
-            stream.set_nodelay(true)?;
-            stream.set_read_timeout(*lock(&self.idle_limit))?;
-        }
-        pass_sasl_message(&mut client, &mut server)?;
-        pass_sasl_message(&mut client, &mut server)?;
-        pass_sasl_message(&mut server, &mut client)?;
+    fn serve(&self, client: TcpStream) -> io::Result<()> {
+        let idle_limit = *lock(&self.idle_limit);
+        client.set_nodelay(true)?;
+        client.set_read_timeout(idle_limit)?;
+        let mut client = BufReader::new(client);
+        let mut upstream = match self.http_port {
+            Some(port) => Upstream::Http(port),
+            None => {
+                let server = TcpStream::connect((Ipv4Addr::LOCALHOST, self.server))?;
+                server.set_read_timeout(idle_limit)?;
+                Upstream::sasl(&mut client, server)?
+            }
+        };
         loop {
-            let mut call = Exchange::new(read_frame(&mut client)?)?;
+            let (head, message) = upstream.request(&mut client)?;
+            let mut call = Exchange::new(head, message)?;
             let (action, index) = {
                 let mut log = lock(&self.log);
                 let action = (self.script)(&call, &log);
@@ -116,45 +142,26 @@ impl Shared {
                 log.push(call.clone());
                 (action, log.len() - 1)
             };
-            let mut reply = match &action {
+            let (headers, mut reply) = match &action {
                 Action::Cut => return Ok(()),
-                Action::Reply(reply) => reply.clone(),
-                _ => {
-                    server.write_all(&frame(&call.request))?;
-                    read_frame(&mut server)?
-                }
+                Action::Reply(reply) => (String::new(), reply.clone()),
+                _ => upstream.forward(&call.head, &call.request)?,
             };
             lock(&self.log)[index].reply = Some(reply.as_slice().into());
             match action {
                 Action::DropReply => return Ok(()),
                 Action::HalfReply => {
-                    return client.write_all(&frame(&reply)[..4 + reply.len() / 2]);
+                    let whole = upstream.wrap(&headers, &reply);
+                    return client.get_mut().write_all(&whole[..whole.len() - reply.len() / 2]);
                 }
                 Action::Stall => return client.read(&mut [0]).map(drop),
+                Action::Instead(bytes) => return client.get_mut().write_all(&bytes),
                 Action::Edit(edit) => edit(&mut reply),
                 _ => {}
             }
-            client.write_all(&frame(&reply))?;
+            client.get_mut().write_all(&upstream.wrap(&headers, &reply))?;
         }
     }
-}
-
-fn pass_sasl_message(from: &mut TcpStream, to: &mut TcpStream) -> io::Result<()> {
-    let mut status = [0];
-    from.read_exact(&mut status)?;
-    to.write_all(&[&status[..], &frame(&read_frame(from)?)].concat())
-}
-
-fn read_frame(stream: &mut TcpStream) -> io::Result<Vec<u8>> {
-    let mut length = [0; 4];
-    stream.read_exact(&mut length)?;
-    let mut payload = vec![0; u32::from_be_bytes(length) as usize];
-    stream.read_exact(&mut payload)?;
-    Ok(payload)
-}
-
-fn frame(payload: &[u8]) -> Vec<u8> {
-    [&(payload.len() as u32).to_be_bytes(), payload].concat()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

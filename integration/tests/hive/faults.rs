@@ -5,7 +5,7 @@ use integration::fixture::{hive, hive_at, lab, numbers, run};
 use integration::proxy::{Action, Exchange, Proxy};
 use integration::rows;
 
-use crate::{assert_no_leak, fails, fetches, lines, recorder};
+use crate::{assert_no_leak, fails, fetches, lines};
 
 type Read = fn(Hive) -> Result<Reader, Error>;
 
@@ -17,26 +17,30 @@ fn steps(calls: &[Exchange]) -> Vec<&str> {
     steps
 }
 
-fn break_step(step: usize, fault: fn() -> Action) -> Proxy {
+fn break_step(mode: &str, step: usize, fault: fn() -> Action) -> Proxy {
     let script = move |call: &Exchange, earlier: &[Exchange]| {
         let before = steps(earlier).len();
         let is_new = steps(&[earlier, std::slice::from_ref(call)].concat()).len() > before;
         if is_new && before == step { fault() } else { Action::Forward }
     };
-    Proxy::scripted(lab().server.port, script).unwrap()
+    match mode {
+        "http" => Proxy::over_http(&lab().server, script).unwrap(),
+        _ => Proxy::scripted(lab().server.port, script).unwrap(),
+    }
 }
 
-fn cut_at_each_step(read: Read) {
-    let clean = recorder();
-    let whole = lines(read(hive_at(clean.port, &[])));
+fn cut_at_each_step(mode: &str, read: Read) {
+    let options = [("transport_mode", mode)];
+    let clean = break_step(mode, usize::MAX, || Action::Forward);
+    let whole = lines(read(hive_at(clean.port, &options)));
     let calls = clean.exchanges();
     let faults: [fn() -> Action; 3] = [|| Action::Cut, || Action::DropReply, || Action::HalfReply];
     for (step, method) in steps(&calls).into_iter().enumerate() {
         let only_tidying = steps(&calls)[step..].iter().all(|method| method.starts_with("Close"));
         for (number, fault) in faults.into_iter().enumerate() {
             let context = format!("fault {number} at step {step}, {method}");
-            let proxy = break_step(step, fault);
-            match rows::lines(read(hive_at(proxy.port, &[]))) {
+            let proxy = break_step(mode, step, fault);
+            match rows::lines(read(hive_at(proxy.port, &options))) {
                 Ok(found) => assert!(only_tidying && found == whole, "{context}: no error"),
                 Err(error) => {
                     let error = error.downcast::<Error>().unwrap();
@@ -61,14 +65,19 @@ fn cut_at_each_step(read: Read) {
 
 #[test]
 fn a_query_cut_at_any_step_fails_and_is_not_replayed() {
-    cut_at_each_step(|hive| {
+    cut_at_each_step("binary", |hive| {
         hive.query(format!("SELECT * FROM {} WHERE id < 300", numbers())).read()
     });
 }
 
 #[test]
 fn a_table_read_cut_at_any_step_fails_and_is_not_replayed() {
-    cut_at_each_step(|hive| hive.table(numbers())?.limit(300).read());
+    cut_at_each_step("binary", |hive| hive.table(numbers())?.limit(300).read());
+}
+
+#[test]
+fn a_read_over_http_cut_at_any_step_fails_and_is_not_replayed() {
+    cut_at_each_step("http", |hive| hive.table(numbers())?.limit(300).read());
 }
 
 #[test]

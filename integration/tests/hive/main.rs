@@ -4,6 +4,7 @@
 mod bad_input;
 mod faults;
 mod filters;
+mod http;
 mod long_queries;
 mod pushdown;
 mod results;

@@ -152,6 +152,32 @@ fn settings_and_variables_reach_the_session() {
 }
 
 #[test]
+fn an_init_file_prepares_each_session_and_may_do_nothing_else() {
+    run(&["CREATE DATABASE initial", "CREATE VIEW initial.seven AS SELECT 7 AS n"]);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let build = |contents: &str| {
+        std::fs::write(&file, contents).unwrap();
+        hive_reader::Hive::from_url(&format!(
+            "{};initFile={}",
+            lab().server.url(),
+            file.path().display()
+        ))
+    };
+    let hive =
+        build("# Ana's\nUSE initial;\nCREATE TEMPORARY MACRO twice(n int) n * 2;\n").unwrap();
+    assert_eq!(lines(hive.query("SELECT twice(n) FROM seven").read()), ["14"]);
+    assert_eq!(lines(hive.table("seven").unwrap().read()), ["7"]);
+    assert!(
+        build("USE initial;\nDROP VIEW seven")
+            .unwrap_err()
+            .to_string()
+            .contains("line 2: only SET")
+    );
+    let lossy = build("SET hive.query.result.fileformat=TextFile").unwrap();
+    fails(lossy.query("SELECT 1").read(), ErrorKind::Unsupported, "hive.query.result.fileformat");
+}
+
+#[test]
 fn raw_sql_is_sent_as_written() {
     let (proxy, sql) = (recorder(), "  select /* it's */ 'a;b' -- it's\n, 2 ");
     assert_eq!(lines(hive_at(proxy.port, &[]).query(sql).read()), [r#""a;b" | 2"#]);
