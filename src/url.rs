@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn both_forms_say_the_same() {
         let jdbc = "JDBC:HIVE2://[::1]:9/Sales;user=a%40b;auth=noSasl;fetchSize=7;ssl=false;socketTimeout=1500;?k=a=b#v=%3B";
-        let native = "hive://a%40b@[::1]:9/sales?auth=nosasl&fetch_size=7&reply_timeout=1.5&hiveconf.k=a=b&hivevar.v=;";
+        let native = "hive://a%40b@[::1]:9/sales?auth=nosasl&ssl=false&fetch_size=7&reply_timeout=1.5&hiveconf.k=a=b&hivevar.v=;";
         let (jdbc, native) = (parsed(jdbc).unwrap(), parsed(native).unwrap());
         assert_eq!(format!("{jdbc:?}"), format!("{native:?}"));
         for settings in [jdbc, native] {
