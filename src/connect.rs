@@ -54,7 +54,7 @@ pub(crate) fn candidates(
     let published = discover(settings, settings.namespace.as_deref().unwrap_or(default), interrupt)
         .map_err(|Failure(error)| error)?;
     let candidate = |instance: Instance| {
-        let filled = instance.fill(&settings.security);
+        let filled = instance.fill_warily(&settings.security);
         let address = instance.address(filled.as_ref().unwrap_or(&settings.security));
         let (host, port) = address
             .ok_or(Error::new(ErrorKind::Connection, "an entry in ZooKeeper names no server"))?;
@@ -67,9 +67,14 @@ pub(crate) fn candidates(
     Ok(published.iter().map(Instance).map(candidate).collect())
 }
 
-/// Whether another server, or the same one later, may do better. Credentials that were rejected
-/// are not sent again, since that locks accounts.
-pub(crate) fn is_unavailable(error: &Error) -> bool {
+/// Whether another server may do better. Credentials that were rejected are not sent again, since
+/// that locks accounts. Invalid input may come from one server's entry, and nothing was sent.
+pub(crate) fn may_try_next(error: &Error) -> bool {
+    is_unavailable(error) || error.is_weak_protection() || error.kind() == ErrorKind::InvalidInput
+}
+
+/// Whether the same server may do better later.
+fn is_unavailable(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Connection | ErrorKind::Protocol | ErrorKind::Timeout)
 }
 
@@ -101,11 +106,7 @@ fn attempt(
                     .map(|()| session)
                     .map_err(|Failure(error)| error);
             }
-            // Another instance may offer more protection, and no credential was refused.
-            Err(error)
-                if (is_unavailable(&error) || error.is_weak_protection())
-                    && interrupt.check().is_ok() =>
-            {
+            Err(error) if may_try_next(&error) && interrupt.check().is_ok() => {
                 log::debug!("{error}");
                 failures.push(error);
             }
@@ -117,7 +118,7 @@ fn attempt(
         Err(all) => {
             let each: String = all.iter().map(|error| format!("\n  {error}")).collect();
             Error::new(
-                ErrorKind::Connection,
+                all.last().map_or(ErrorKind::Connection, Error::kind),
                 format!("none of {} servers could be used:{each}", all.len()),
             )
         }

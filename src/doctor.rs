@@ -12,7 +12,7 @@ use crate::{Error, Hive, connect};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Check {
-    /// `options`, `discovery`, `dns`, `tcp`, `tls`, `transport`, `auth` or `session`.
+    /// `options`, `discovery`, `dns`, `tcp`, `tls`, `transport`, `auth` or `session`; or `timeout`.
     pub step: &'static str,
     /// What was found, or what failed and what to try.
     pub outcome: Result<String, Error>,
@@ -40,7 +40,7 @@ impl Hive {
                 Err(error) => checks.push(Check { step: "discovery", outcome: Err(error) }),
             }
             let is_final =
-                |error: &Error| !connect::is_unavailable(error) && !error.is_weak_protection();
+                |error: &Error| !connect::may_try_next(error) || interrupt.check().is_err();
             if checks.last().is_some_and(|check| check.outcome.as_ref().is_err_and(is_final)) {
                 break;
             }
@@ -51,6 +51,13 @@ impl Hive {
 
 fn examine(config: &Config, settings: &Settings, interrupt: &Interrupt) -> Vec<Check> {
     let opened = Session::open(config, interrupt);
+    if let Err(hive_client::Error::Transport(late @ hs2_auth::Error::Deadline)) = opened {
+        // It may have struck in any step, so none can be said to have passed.
+        return vec![Check {
+            step: "timeout",
+            outcome: Err(Failure::from(late).0.at(&config.endpoint)),
+        }];
+    }
     // `None` is past every step of the transport's.
     let failed = match &opened {
         Err(hive_client::Error::Transport(error)) => Some(error.step().unwrap_or(Step::Transport)),

@@ -59,6 +59,20 @@ impl Instance<'_> {
         Ok(security)
     }
 
+    /// The same for an entry in ZooKeeper, which a stranger may have written. Over HTTP a ticket or
+    /// token goes out before the server has proved anything, so an entry cannot choose that alone.
+    pub(crate) fn fill_warily(&self, wanted: &Security) -> Result<Security, &'static str> {
+        let security = self.fill(wanted)?;
+        let is_mutual = matches!(wanted.mechanism(), Some(Mechanism::Kerberos | Mechanism::Token));
+        let is_pinned = wanted.tls.ca_file.is_some() && wanted.wants_tls() == Some(true);
+        if is_mutual && !is_pinned && security.wants_http() != wanted.wants_http() {
+            return Err(
+                "it uses HTTP, where a server does not prove itself; set transport_mode=http to accept that",
+            );
+        }
+        Ok(security)
+    }
+
     /// The host, and the port of the transport that `security` uses.
     pub(crate) fn address(&self, security: &Security) -> Option<(String, u16)> {
         let published = self.value("instance.uri").and_then(url::host_and_port);

@@ -6,13 +6,15 @@ use crate::{Error, ErrorKind};
 enum Meaning {
     /// An option, and the unit of JDBC's bare number.
     Is(&'static str, &'static str),
+    /// A size in bytes, where any that is not positive is the default.
+    MessageSize,
     /// It steers something in Java that has no counterpart here, or that is found out unasked.
     Needless,
     /// Passing over it would connect less securely than the user asked, or not as they expect.
     Refused(&'static str),
 }
 
-use Meaning::{Is, Needless, Refused};
+use Meaning::{Is, MessageSize, Needless, Refused};
 
 /// Those whose name differs from an option's by more than its case style.
 const PARAMETERS: &[(&str, Meaning)] = &[
@@ -31,7 +33,7 @@ const PARAMETERS: &[(&str, Meaning)] = &[
     ("retries", Is("connect_attempts", "")),
     ("retryInterval", Is("retry_interval", "ms")),
     ("socketTimeout", Is("reply_timeout", "ms")),
-    ("thrift.client.max.message.size", Is("max_reply_size", "")),
+    ("thrift.client.max.message.size", MessageSize),
     ("wmPool", Is("hivevar.wmpool", "")),
     ("applicationName", Is("hivevar.wmapp", "")),
     ("hiveCreateAsExternalLegacy", Is("hiveconf.hive.create.as.external.legacy", "")),
@@ -86,6 +88,11 @@ pub(crate) fn apply(key: &str, value: &str, settings: &mut Settings) -> Result<b
     match PARAMETERS.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
         None => return Ok(false),
         Some((_, Is(option, unit))) => settings.set(option, &format!("{value}{unit}"))?,
+        Some((_, MessageSize)) => match value.parse::<i64>() {
+            Ok(..=0) => {}
+            Ok(bytes) => settings.set("max_reply_size", &bytes.min(2047 << 20).to_string())?,
+            Err(_) => settings.set("max_reply_size", value)?,
+        },
         Some((_, Refused(reason))) if !value.eq_ignore_ascii_case("false") => {
             return refuse(reason);
         }

@@ -99,9 +99,9 @@ options! {
         |s, text| s.security.client_principal = given(text);
     "min_protection" "auth|auth-int|auth-conf" "Refuse a server that protects the traffic less [default: auth]"
         |s, text| s.security.min_protection = choice(text, PROTECTIONS)?;
-    "token" "SECRET" "A delegation token to sign in with"
+    "token" "SECRET" "A delegation token to sign in with (from the environment only under auth=token)"
         |s, text| s.security.token = given(text).map(Secret::new);
-    "jwt" "SECRET" "A bearer token to sign in with, over HTTP"
+    "jwt" "SECRET" "A bearer token to sign in with over HTTP (from the environment only under auth=jwt)"
         |s, text| s.security.jwt = given(text).map(Secret::new);
     "proxy_user" "NAME" "The user to act as, if the server lets the signed-in one"
         |s, text| s.security.proxy_user = given(text);

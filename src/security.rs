@@ -42,14 +42,19 @@ pub(crate) struct Security {
 }
 
 impl Security {
-    /// Takes a token from where beeline would, if one is needed and none was given.
+    /// Takes a token from the environment, where `auth` asks for one and none was given. A variable
+    /// alone never chooses the sign-in, since it may be left over from another cluster.
     pub(crate) fn complete(&mut self) -> Result<(), Error> {
+        let variable = |name| env::var(name).ok().filter(|text| !text.is_empty()).map(Secret::new);
         match self.auth {
             Some(Mechanism::Jwt) if self.jwt.is_none() => {
-                self.jwt = env::var("JWT").ok().map(Secret::new)
+                self.jwt = variable("HIVE_JWT").or_else(|| variable("JWT"))
             }
             Some(Mechanism::Token) if self.token.is_none() => {
-                if let Some(path) = env::var_os("HADOOP_TOKEN_FILE_LOCATION") {
+                self.token = variable("HIVE_TOKEN");
+                if let Some(path) =
+                    env::var_os("HADOOP_TOKEN_FILE_LOCATION").filter(|_| self.token.is_none())
+                {
                     let unusable = |problem: String| {
                         Error::invalid(format!("cannot use HADOOP_TOKEN_FILE_LOCATION: {problem}"))
                     };
@@ -104,6 +109,8 @@ impl Security {
         };
         let plain = |password| Auth::Plain { user: self.user().into(), password };
         let mut profile = Profile::new(match self.mechanism().unwrap_or(Mechanism::Plain) {
+            // Over HTTP even such a server takes its user from the Basic header.
+            Mechanism::NoSasl if self.wants_http() == Some(true) => plain(self.password.clone()),
             Mechanism::NoSasl => Auth::NoSasl,
             Mechanism::Plain => plain(self.password.clone()),
             Mechanism::Password => plain(Some(needed(&self.password, "a password")?)),

@@ -165,6 +165,14 @@ mod tests {
     }
 
     #[test]
+    fn any_message_size_that_jdbc_takes_is_taken() {
+        for (given, bytes) in [("-1", 256 << 20), ("4096", 4096), ("2147483647", 2047 << 20)] {
+            let url = format!("jdbc:hive2://h/;thrift.client.max.message.size={given}");
+            assert_eq!(parsed(&url).unwrap().limits.reply_bytes, bytes);
+        }
+    }
+
+    #[test]
     fn what_cannot_be_honoured_is_refused_rather_than_ignored() {
         for tail in ["zooKeeperSSLEnable=true", "auth=browser", "storePasswordPath=jceks://file/x"]
         {

@@ -10,7 +10,8 @@ use crate::failure::Failure;
 
 pub(crate) fn configure(flags: &Flags) -> Result<Hive, Failure> {
     let mut builder = Hive::builder();
-    for option in secret_options() {
+    // The library reads the tokens' variables, and only when `auth` asks for a token.
+    for option in secret_options().filter(|option| option.name().ends_with("password")) {
         if let Some(secret) = variable(&variable_name(option))? {
             builder = builder.option(option.name(), secret);
         }

@@ -109,11 +109,6 @@ const RULES: &[(&str, Cause, &str)] = &[
         "the server allows no proxy user",
     ),
     (
-        r"Delegation token only supported over",
-        Cause::Forbidden,
-        "delegation tokens need a Kerberos sign-in",
-    ),
-    (
         r"Error (?:renewing|canceling|extracting user from) delegation token",
         Cause::Other,
         "the server does not know the delegation token, or will not change it for this user",

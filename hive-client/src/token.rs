@@ -1,15 +1,17 @@
 //! Fetching, renewing and cancelling delegation tokens, in a session that signed in with Kerberos.
 
 use hive_model::Redacted;
+use hs2_auth::Auth;
 use hs2_proto::generated::*;
 
 use crate::catalog::text_rows;
 use crate::error::check;
-use crate::{Error, Session};
+use crate::{Cause, Error, ServerError, Session};
 
 impl Session {
     /// A token for the session's user, as Hive prints it.
     pub fn fetch_token(&mut self) -> Result<Redacted, Error> {
+        self.require_kerberos()?;
         // The server maps a principal to a user's name by rules of its own.
         let rows = text_rows(self.execute("SELECT logged_in_user()")?)?;
         let owner = rows.concat().pop().ok_or(Error::malformed("the session has no user"))?;
@@ -33,6 +35,7 @@ impl Session {
 
     /// Extends a token's life, up to the server's maximum.
     pub fn renew_token(&mut self, token: &Redacted) -> Result<(), Error> {
+        self.require_kerberos()?;
         let reply =
             self.call(&TRenewDelegationTokenReq::new(self.handle.clone(), token.reveal().clone()))?;
         check_without(reply.status, token)
@@ -40,9 +43,22 @@ impl Session {
 
     /// Ends a token's life. Connections that have already signed in with it stay.
     pub fn cancel_token(&mut self, token: &Redacted) -> Result<(), Error> {
+        self.require_kerberos()?;
         let reply = self
             .call(&TCancelDelegationTokenReq::new(self.handle.clone(), token.reveal().clone()))?;
         check_without(reply.status, token)
+    }
+
+    /// The server would refuse too, but only after it had been sent the token.
+    fn require_kerberos(&self) -> Result<(), Error> {
+        match self.config.profile.auth {
+            Auth::Kerberos(_) => Ok(()),
+            _ => Err(ServerError::stated(
+                Cause::Forbidden,
+                "delegation tokens need a Kerberos sign-in",
+            )
+            .into()),
+        }
     }
 }
 

@@ -11,6 +11,10 @@ use crate::stream::Stream;
 /// behind it, while the reader wants more, means a malformed reply rather than a slow one.
 const NEXT_FRAME: Duration = Duration::from_secs(5);
 
+/// Thrift passes over empty frames, but a stream of them would never end.
+const MOST_EMPTY_FRAMES: usize = 16;
+const EMPTY: Error = Error::Malformed("the frames are empty");
+
 pub(crate) enum Frames {
     /// `NOSASL`.
     None,
@@ -34,14 +38,14 @@ impl Frames {
         match self {
             Frames::None => Ok(stream.fill_buf()?),
             Frames::Clear { left } => {
-                while *left == 0 {
+                if *left == 0 {
                     *left = next_length(stream)?;
                 }
                 let buffered = stream.fill_buf()?;
                 Ok(&buffered[..buffered.len().min(*left)])
             }
             Frames::Wrapped { layer, payload, max_bytes } => {
-                while payload.fill_buf()?.is_empty() {
+                if payload.fill_buf()?.is_empty() {
                     let length = next_length(stream)?;
                     if length > *max_bytes {
                         return Err(Error::TooLarge(*max_bytes));
@@ -50,6 +54,9 @@ impl Frames {
                     token.clear();
                     append(stream, length, &mut token)?;
                     layer.open(&mut token)?;
+                    if token.is_empty() {
+                        return Err(EMPTY);
+                    }
                     *payload = Cursor::new(token);
                 }
                 Ok(payload.fill_buf()?)
@@ -88,9 +95,14 @@ pub(crate) fn append(
     Ok(())
 }
 
-fn next_length(stream: &mut Stream) -> io::Result<usize> {
-    stream.fill_within(NEXT_FRAME)?;
-    let mut length = [0; 4];
-    stream.read_exact(&mut length)?;
-    Ok(u32::from_be_bytes(length) as usize)
+fn next_length(stream: &mut Stream) -> Result<usize, Error> {
+    for _ in 0..MOST_EMPTY_FRAMES {
+        stream.fill_within(NEXT_FRAME)?;
+        let mut length = [0; 4];
+        stream.read_exact(&mut length)?;
+        if length != [0; 4] {
+            return Ok(u32::from_be_bytes(length) as usize);
+        }
+    }
+    Err(EMPTY)
 }

@@ -144,6 +144,9 @@ impl Profile {
             (Auth::Kerberos(_) | Auth::Token(_), None) => (false, true),
             (Auth::Kerberos(_) | Auth::NoSasl, _) => (false, false),
         };
+        let mut headers = self.http.iter().flat_map(|http| &http.headers);
+        let sends_secret =
+            sends_secret || headers.any(|(name, _)| name.to_lowercase().ends_with("authorization"));
         if sends_secret && self.tls.is_none() && !self.allow_cleartext {
             return Err(Error::Cleartext);
         }

@@ -110,3 +110,9 @@ fn a_server_that_does_not_know_the_token_cannot_just_say_yes() {
         );
     }
 }
+
+#[test]
+fn endless_empty_frames_are_an_error() {
+    let mut transport = sign_in(&[SIGNED_IN, &[0; 400]].concat(), &Interrupt::new()).unwrap();
+    assert!(matches!(transport.read(&mut [0]).map_err(Error::from), Err(Error::Malformed(_))));
+}

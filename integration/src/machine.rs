@@ -130,25 +130,24 @@ impl Unpacked {
 
     /// `packages`, and those of their dependencies that the machine lacks.
     pub fn new(name: &str, packages: &[&str]) -> Result<Unpacked> {
-        let folder = cached(name, &packages.join(" "), |folder| {
+        let apt_get = |arguments: &[&str]| {
+            let mut command = Command::new("apt-get");
+            command.args(arguments).args(packages);
+            command
+        };
+        // The package lists may be missing, or too old.
+        let after_update = |command: &mut Command| {
+            output(command).or_else(|_| apt(&[&["update"]]).and_then(|()| output(command)))
+        };
+        let plan =
+            after_update(&mut apt_get(&["install", "--simulate", "--no-install-recommends"]))?;
+        let mut missing: Vec<_> =
+            plan.lines().filter_map(|line| line.strip_prefix("Inst ")?.split(' ').next()).collect();
+        missing.sort();
+        // What the machine lacks can change, so it is part of the recipe.
+        let folder = cached(name, &[packages, &missing].concat().join(" "), |folder| {
             eprintln!("Unpacking {} into {}", packages.join(", "), folder.display());
-            let download = || {
-                let plan = output(
-                    Command::new("apt-get")
-                        .args(["install", "--simulate", "--no-install-recommends"])
-                        .args(packages),
-                )?;
-                let missing =
-                    plan.lines().filter_map(|line| line.strip_prefix("Inst ")?.split(' ').next());
-                output(
-                    Command::new("apt-get")
-                        .current_dir(folder)
-                        .arg("download")
-                        .args(packages)
-                        .args(missing),
-                )
-            };
-            download().or_else(|_| apt(&[&["update"]]).and_then(|()| download()))?;
+            after_update(apt_get(&["download"]).args(&missing).current_dir(folder))?;
             run(Command::new("sh")
                 .current_dir(folder)
                 .args(["-ec", "for each in *.deb; do dpkg -x $each root; rm $each; done"]))

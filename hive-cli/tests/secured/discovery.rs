@@ -100,6 +100,29 @@ fn an_entry_cannot_weaken_what_the_user_chose() {
         "does not use Kerberos",
     );
 
+    let http = Tap::new(server(Setup::Kerberos).http_port, None).unwrap();
+    publish(
+        "diverted",
+        &[entry(
+            1,
+            &format!("transport.mode=http;thrift.http.port={};authentication=KERBEROS", http.port),
+        )],
+    );
+    for tail in ["principal=hive/_HOST", "token=MARKER;allow_cleartext=true"] {
+        discovering("diverted", tail).under(kdc().ticket()).is_refused(
+            3,
+            "discovery",
+            "it uses HTTP",
+        );
+    }
+    assert_eq!(http.bytes(), 0);
+    assert_eq!(
+        discovering("diverted", "principal=hive/_HOST;transportMode=http")
+            .under(kdc().ticket())
+            .user(),
+        "ana"
+    );
+
     let boast = "authentication=KERBEROS;authentication.kerberos.principal=other/_HOST;thrift.sasl.qop=auth-conf";
     publish("weak", &[entry(server(Setup::Kerberos).port, boast)]);
     let strict =
@@ -116,9 +139,14 @@ fn an_entry_fills_in_what_the_user_left_out() {
         "transport.mode=http;thrift.http.port={};thrift.http.path=gateway/default/hive",
         server(Setup::Ldap).http_port
     );
-    publish("https", &[entry(1, &format!("{http};use.SSL=true;authentication=LDAP"))]);
+    publish(
+        "https",
+        &[entry(1, &format!("{http};use.SSL=true;authentication=LDAP")), entry(1, "use.SSL=false")],
+    );
     let client = discovering("https", &format!("user=ana;password={LDAP_PASSWORD}"));
-    assert_eq!(client.and("SSL_CERT_FILE", &pki().path("ca.pem")).user(), "ana");
+    let client = client.and("SSL_CERT_FILE", &pki().path("ca.pem"));
+    // The entry that would take the password in the clear is passed over, whichever comes first.
+    (0..8).for_each(|_| assert_eq!(client.user(), "ana"));
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn no_secret_goes_out_in_the_clear_unless_that_is_allowed() {
         Client::at(binary.port, "auth=ldap").and("HIVE_PASSWORD", "MARKER"),
         Client::at(http.port, "transportMode=http;password=MARKER"),
         Client::at(http.port, "jwt=MARKER"),
-        Client::at(http.port, "transportMode=http").and("HIVE_TOKEN", "MARKER"),
+        Client::at(http.port, "transportMode=http;auth=token").and("HIVE_TOKEN", "MARKER"),
+        Client::at(http.port, "transportMode=http;http.header.Authorization=MARKER"),
     ] {
         client.is_refused(2, "options", "set --ssl, or --allow-cleartext");
     }
@@ -58,6 +59,34 @@ fn no_secret_goes_out_in_the_clear_unless_that_is_allowed() {
         "ana"
     );
     assert!(binary.saw("MARKER"));
+}
+
+#[test]
+fn a_leftover_variable_does_not_choose_the_sign_in() {
+    for profile in ["ldap", "kerberos"] {
+        assert_eq!(
+            Client::of(profile).and("HIVE_JWT", "MARKER").and("HIVE_TOKEN", "MARKER").user(),
+            "ana"
+        );
+    }
+}
+
+#[test]
+fn nosasl_over_http_keeps_its_user() {
+    assert_eq!(
+        Client::at(server(Setup::NoSasl).http_port, "transportMode=http;auth=noSasl;user=ana")
+            .user(),
+        "ana"
+    );
+}
+
+#[test]
+fn doctor_passes_no_step_that_a_deadline_cut_short() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let report = Client::at(silent.local_addr().unwrap().port(), "ssl=true;timeout=1")
+        .run(&["doctor"])
+        .stdout;
+    assert!(report.starts_with(b"FAIL  timeout"), "{}", String::from_utf8_lossy(&report));
 }
 
 #[test]

@@ -71,6 +71,18 @@ fn a_certificate_must_be_trusted_current_and_for_this_host() {
 }
 
 #[test]
+fn a_damaged_store_is_an_error() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // One key entry that claims four billion certificates.
+    std::fs::write(
+        &file,
+        [&b"\xfe\xed\xfe\xed\0\0\0\x02\0\0\0\x01\0\0\0\x01"[..], &[0; 14], &[0xff; 4]].concat(),
+    )
+    .unwrap();
+    ldap(&format!("ca_file={}", file.path().display())).is_refused(2, "options", "it is damaged");
+}
+
+#[test]
 fn a_self_signed_certificate_works_only_when_it_is_given() {
     let gateway = pki().gateway(lab().server.port, "self-signed.pem", None).unwrap();
     let trusting = |file| Client::at(gateway.port, &format!("ca_file={}", pki().path(file)));

@@ -61,7 +61,9 @@ fn a_token_is_for_the_proxy_user_and_needs_kerberos_to_get() {
         Client::at(server(Setup::Kerberos).port, "").with(&["--token-file", &path]).user(),
         "bo"
     );
-    let said = Client::of("none").run(&["token", "fetch", "-"]).stderr;
+    let tap = Tap::new(lab().server.port, None).unwrap();
+    let said = Client::at(tap.port, "").run(&["token", "renew", &path]).stderr;
+    assert!(!tap.saw(fs::read_to_string(&path).unwrap().trim()));
     assert!(
         String::from_utf8_lossy(&said).contains("need a Kerberos sign-in"),
         "{}",

@@ -38,8 +38,10 @@ impl Exchange {
                 .map_err(Error::from)
                 .and_then(|()| response::Head::read(stream));
             let head = answer.map_err(|error| this.name_mismatch(error))?;
-            if head.status == 401 && !head.offers("negotiate") {
-                return Err(Error::Mismatch(Peer::NoKerberos));
+            match head.status {
+                _ if head.offers("negotiate") => {}
+                200 | 401 | 500 => return Err(Error::Mismatch(Peer::NoKerberos)),
+                status => return Err(Error::Status(status)),
             }
             this.answered = true;
             this.closing =

@@ -104,12 +104,43 @@ fn pem_certificates(path: &Path, bytes: &[u8]) -> Result<Chain, Error> {
 
 /// As in Java, a store opened without a password goes without its integrity check.
 fn open_jks(path: &Path, bytes: &[u8], password: &Option<Secret>) -> Result<jks::KeyStore, Error> {
+    check_jks_lengths(bytes).ok_or_else(|| unusable(path, "it is damaged"))?;
     let mut store = jks::KeyStore::new();
     match store.load(bytes, &jks_password(password)) {
         Ok(()) => Ok(store),
         Err(jks::KeyStoreError::InvalidDigest) if password.is_none() => Ok(store),
         Err(_) => Err(unusable(path, WRONG_PASSWORD)),
     }
+}
+
+/// The `jks` crate allocates whatever a length says, so each is first held against the file.
+fn check_jks_lengths(mut rest: &[u8]) -> Option<()> {
+    fn number(rest: &mut &[u8], width: usize) -> Option<usize> {
+        Some(
+            rest.split_off(..width)?
+                .iter()
+                .fold(0, |number, digit| number << 8 | usize::from(*digit)),
+        )
+    }
+    fn field(rest: &mut &[u8], width: usize) -> Option<()> {
+        let length = number(rest, width)?;
+        rest.split_off(..length).map(drop)
+    }
+    let rest = &mut rest;
+    let (_, version) = (number(rest, 4)?, number(rest, 4)?);
+    for _ in 0..number(rest, 4)? {
+        // The kind, the alias and the date; a key has its bytes and a chain.
+        let (kind, ..) = (number(rest, 4)?, field(rest, 2)?, rest.split_off(..8)?);
+        let certificates =
+            if kind == 1 { field(rest, 4).and_then(|()| number(rest, 4))? } else { 1 };
+        for _ in 0..certificates {
+            if version > 1 {
+                field(rest, 2)?;
+            }
+            field(rest, 4)?;
+        }
+    }
+    Some(())
 }
 
 /// The `jks` crate widens each byte to one of Java's characters.

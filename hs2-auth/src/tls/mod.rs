@@ -89,6 +89,10 @@ pub(crate) fn explain(error: rustls::Error) -> Error {
             Certificate::NotValidYet | Certificate::NotValidYetContext { .. } => {
                 "the server's certificate is not valid yet; check both clocks".into()
             }
+            // webpki's own error has no type here to match on.
+            other if other.to_string().contains("UnsupportedCertVersion") => {
+                "the server's certificate is X.509 version 1, which cannot be used; reissue it with a subjectAltName".into()
+            }
             other => format!("the server's certificate is not acceptable ({other}); if it is self-signed, give it in ca_file"),
         },
         rustls::Error::AlertReceived(Alert::CertificateRequired | Alert::BadCertificate | Alert::UnknownCA | Alert::CertificateUnknown) => {
