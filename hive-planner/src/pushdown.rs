@@ -72,20 +72,27 @@ impl Pushdown<'_> {
             }
             // For us a union is NULL when its member is. For Hive it is not.
             (HiveType::Union(_), _) => None,
+            (HiveType::Boolean, _) if !is_range(test) => {
+                let pushed = exactly(&column, test, |value| Some((int(value)? == 1).to_string()))?;
+                // A NULL boolean key reads as true.
+                Some(self.keeping_default(field, &column, pushed, passes(test, Value::Int(1))))
+            }
+            (HiveType::Date, _) => {
+                // The metastore compares a bare key as text, and so misses a folder named `2026-1-1`.
+                let operand =
+                    if self.may_be_key(field) { format!("date_add({column}, 0)") } else { column };
+                exactly(&operand, test, |value| {
+                    int(value)
+                        .filter(|days| PUSHED_DAYS.contains(days))
+                        .map(|days| literal::date(days as i32))
+                })
+            }
             _ if is_null_test => exactly(&column, test, |_| None),
             (HiveType::BigInt, _) => {
                 exactly(&column, test, |value| int(value).map(literal::bigint))
             }
-            (HiveType::Boolean, _) if !is_range(test) => {
-                exactly(&column, test, |value| Some((int(value)? == 1).to_string()))
-            }
             (&HiveType::Decimal { precision, scale }, _) => exactly(&column, test, |value| {
                 Some(literal::decimal(int(value)?, precision, scale))
-            }),
-            (HiveType::Date, _) => exactly(&column, test, |value| {
-                int(value)
-                    .filter(|days| PUSHED_DAYS.contains(days))
-                    .map(|days| literal::date(days as i32))
             }),
             (HiveType::Timestamp, Server::Hive { major }) => {
                 // Statistics are kept in milliseconds, and before Hive 4 in the writer's zone.
@@ -115,12 +122,9 @@ impl Pushdown<'_> {
             HiveType::Varchar(length) | HiveType::Char(length) => length as usize,
             _ => usize::MAX,
         };
-        let is_key =
-            self.table.columns.iter().any(|key| key.is_partition_key && key.name == field.name);
-        // A view hides which of its columns are partition keys.
-        let may_be_key = is_key || !self.table.is_base_table;
-        let keeps_default =
-            may_be_key && passes(test, &DEFAULT_PARTITION[..length.min(DEFAULT_PARTITION.len())]);
+        let (is_key, may_be_key) = (self.is_key(field), self.may_be_key(field));
+        let marker = Value::Text(DEFAULT_PARTITION[..length.min(DEFAULT_PARTITION.len())].into());
+        let keeps_default = may_be_key && passes(test, marker);
         // A NULL key fails `IS NOT NULL`, which is also what the optimiser makes of `a < x OR a >= x`.
         let is_equality = matches!(test, Test::Compare(Comparison::Eq, _) | Test::In(_));
         let tests_null =
@@ -137,28 +141,43 @@ impl Pushdown<'_> {
         // The metastore fails on an equality between the marker and anything but a bare column.
         let pushed = text(&operand, test)
             .filter(|pushed| !may_be_key || !pushed.sql.contains(DEFAULT_PARTITION))?;
-        if !keeps_default {
-            return Some(pushed);
+        Some(self.keeping_default(field, column, pushed, keeps_default))
+    }
+
+    /// Partitions are pruned with a NULL key as NULL, though its rows are filtered by the value that
+    /// it reads as. If that value `passes`, this keeps the partition. Only a column that is not a
+    /// key after all has further rows that it lets through.
+    fn keeping_default(&self, field: &Field, column: &str, pushed: Pushed, passes: bool) -> Pushed {
+        if !(passes && self.may_be_key(field)) {
+            return pushed;
         }
-        // Partitions are pruned with that key as NULL, though its rows are filtered as text. Only a
-        // column that is not a key after all has rows that this lets through.
-        Some(Pushed {
+        Pushed {
             sql: format!("({} OR {column} IS NULL)", pushed.sql),
-            exact: pushed.exact && is_key,
-        })
+            exact: pushed.exact && self.is_key(field),
+        }
+    }
+
+    fn is_key(&self, field: &Field) -> bool {
+        self.table.columns.iter().any(|key| key.is_partition_key && key.name == field.name)
+    }
+
+    /// A view hides which of its columns are partition keys.
+    fn may_be_key(&self, field: &Field) -> bool {
+        self.is_key(field) || !self.table.is_base_table
     }
 }
 
-fn passes(test: &Test, text: &str) -> bool {
-    let value = Value::Text(text.into());
+fn passes(test: &Test, value: Value) -> bool {
+    let matches =
+        |pattern: &LikePattern| matches!(&value, Value::Text(text) if pattern.matches(text));
     match test {
         Test::IsNull => false,
         Test::IsNotNull => true,
         Test::Compare(comparison, other) => comparison.holds(value.order(other)),
         Test::In(values) => values.contains(&value),
         Test::NotIn(values) => !values.contains(&value),
-        Test::Like(pattern) => pattern.matches(text),
-        Test::NotLike(pattern) => !pattern.matches(text),
+        Test::Like(pattern) => matches(pattern),
+        Test::NotLike(pattern) => !matches(pattern),
     }
 }
 

@@ -21,7 +21,10 @@ pub fn check_result(expected: &[Field], actual: &[Field], declared: Declared) ->
     let mismatch = |detail: String| {
         Error::Mismatch(match declared {
             Declared::ByCatalog => {
-                format!("the table changed after the read was planned: {detail}; plan it again")
+                format!(
+                    "the result is not as DESCRIBE said: {detail}. If the table was just altered, plan it again. \
+                     An OpenCSVSerde table or a view of an altered table may always differ; read that with a query"
+                )
             }
             Declared::ByCaller => format!("the result does not match the given schema: {detail}"),
         })

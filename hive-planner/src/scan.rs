@@ -1,5 +1,6 @@
 //! From a request on a table to one query, and what is left to do with its rows.
 
+use std::cell::RefCell;
 use std::fmt::Write;
 
 use hive_model::{
@@ -101,10 +102,20 @@ pub fn plan(table: &Table, server: Server, request: &Request) -> Result<Hs2Scan,
         return Err(Error::Request(format!("column `{}` is selected twice", twice.name)));
     }
 
-    let filter =
-        request.predicate.as_ref().map(|predicate| bind::bind(predicate, &find)).transpose()?;
+    let tested = RefCell::new(Vec::new());
+    let find_tested =
+        |name: &str| find(name).inspect(|field| tested.borrow_mut().push(field.clone()));
+    let filter = request
+        .predicate
+        .as_ref()
+        .map(|predicate| bind::bind(predicate, &find_tested))
+        .transpose()?;
     let (pushed, residual) = split(filter, &Pushdown { table, server });
-    for field in residual.iter().flat_map(Filter::fields) {
+    // A view keeps the types that its tables had when it was made. Only the result tells the true
+    // ones, so a column whose type shaped the filter must be in it.
+    let mut unproven = tested.take();
+    unproven.retain(|field| !table.is_base_table && !field.hive_type.is_nested());
+    for field in residual.iter().flat_map(Filter::fields).chain(&unproven) {
         if !fetched.contains(field) {
             fetched.push(field.clone());
         }

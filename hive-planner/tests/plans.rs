@@ -16,7 +16,9 @@ fn table() -> Table {
     let mut columns: Vec<_> =
         fields.iter().map(|f| Column::new(&f.name, f.hive_type.to_string())).collect();
     columns.last_mut().unwrap().is_partition_key = true;
-    Table::new("db.t".parse().unwrap(), columns)
+    let mut table = Table::new("db.t".parse().unwrap(), columns);
+    table.is_base_table = true;
+    table
 }
 
 fn request(columns: &[&str], predicate: Option<Predicate>) -> Request {
@@ -52,11 +54,11 @@ fn exact_filters_are_pushed_whole() {
             "n <=> null or n is distinct from 3",
         ],
         expect![[r#"
-            `id` = 5L AND (concat(`name`, '') <> 'x' OR `name` IS NULL) + local
+            `id` = 5L AND `name` <> 'x'
             `id` NOT IN (1L, 2L) AND `n` <= 3
             (concat(`day`, '') >= '2026-01-01' OR `day` IS NULL) AND concat(`day`, '') <= '2026-02-01'
             `price` = CAST('-1.50' AS DECIMAL(5,2)) AND `born` < DATE '2026-01-31' AND `ok` <> true
-            rtrim(`code`) = 'a' AND (concat(`name`, '') IS NOT NULL OR `name` IS NULL) + local
+            rtrim(`code`) = 'a' AND `name` IS NOT NULL
             (`n` IS NULL OR `n` <> 3 OR `n` IS NULL)
         "#]],
     );

@@ -55,7 +55,7 @@ impl Suite {
                 "INSERT INTO TABLE {database}.parts PARTITION (k) SELECT id, if(id = 1, concat('it\\'s $', '{{x}}'), name), \
                  array('a', 'b', 'b', NULL)[id] FROM {database}.numbers WHERE id < 4"
             ),
-            format!("CREATE VIEW {database}.shown AS SELECT * FROM {database}.parts"),
+            format!("CREATE VIEW {database}.shown AS SELECT *, date_add(date'2020-01-01', id) AS d FROM {database}.parts"),
         ]);
         if !suite.is_spark() {
             statements.extend([
@@ -139,6 +139,8 @@ impl Suite {
     }
 
     fn filters(&self, hive: &Hive) -> Result<()> {
+        let by_date = self.table(hive, "shown")?.select(["id"]).filter(col("d").eq("2020-01-02"));
+        expect(lines(by_date.read())?, &["1"])?;
         for table in ["parts", "shown"] {
             // Hive reads a NULL text key as a marker, and Spark as NULL.
             let (default, others) =

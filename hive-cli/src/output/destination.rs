@@ -21,10 +21,12 @@ impl Destination {
             return Ok(Destination::new(io::stdout(), None));
         };
         Destination::file(path).map_err(|error| {
-            io::Error::new(
-                error.kind(),
-                format!("{}: {}", path.display(), io::Error::from(error.kind())),
-            )
+            // The error's own text would name the temporary file.
+            let problem = match error.kind() {
+                io::ErrorKind::NotFound => "its folder does not exist".into(),
+                kind => kind.to_string(),
+            };
+            io::Error::new(error.kind(), format!("{}: {problem}", path.display()))
         })
     }
 

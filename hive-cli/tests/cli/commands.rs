@@ -66,6 +66,7 @@ fn each_kind_of_failure_has_its_exit_code() {
         10,
         "deadline",
     );
+    fails(&["databases", "-o", "/dev/absent/out.csv"], 11, "its folder does not exist");
     fails(&["databases", "--format", "csv", "-o", "/dev/full"], 11, "cannot write the output");
 }
 

@@ -143,6 +143,64 @@ fn a_table_altered_after_planning_fails() {
 }
 
 #[test]
+fn a_view_or_serde_that_belies_describe_is_refused_with_a_way_out() {
+    text_table("widened", "id int, n int", "1,1\n2,5000000000\n");
+    run(&[
+        "CREATE VIEW stale AS SELECT * FROM widened",
+        "ALTER TABLE widened CHANGE n n bigint",
+        "CREATE TABLE open_csv (id int) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'",
+    ]);
+    let scan = hive().table("stale").unwrap().select(["id"]).filter_sql("n > 3000000000").unwrap();
+    fails(scan.read(), ErrorKind::SchemaMismatch, "column `n` is bigint, not int");
+    fails(
+        hive().table("open_csv").unwrap().read(),
+        ErrorKind::SchemaMismatch,
+        "read that with a query",
+    );
+    assert_eq!(lines(hive().query("SELECT id FROM stale WHERE n > 3000000000").read()), ["2"]);
+}
+
+#[test]
+fn odd_partition_keys_are_filtered_as_they_read() {
+    let root = lab().server.folder.join("odd_keys");
+    for (id, folder) in
+        ["d=2020-1-1/b=__HIVE_DEFAULT_PARTITION__", "d=2020-01-02/b=false", "d=20200103/b=true"]
+            .iter()
+            .enumerate()
+    {
+        std::fs::create_dir_all(root.join(folder)).unwrap();
+        std::fs::write(root.join(folder).join("data"), format!("{id}\n")).unwrap();
+    }
+    run(&[
+        &format!(
+            "CREATE EXTERNAL TABLE odd_keys (id int) PARTITIONED BY (d date, b boolean) LOCATION '{}'",
+            root.display()
+        ),
+        "MSCK REPAIR TABLE odd_keys",
+        "CREATE VIEW odd_view AS SELECT * FROM odd_keys",
+    ]);
+    for table in ["odd_keys", "odd_view"] {
+        let scan = || hive().table(table).unwrap();
+        assert_eq!(
+            sorted(scan().read()),
+            ["0 | 2020-01-01 | true", "1 | 2020-01-02 | false", "2 | NULL | true"]
+        );
+        for (condition, ids) in [
+            ("d = '2020-01-01'", "0"),
+            ("d < '2020-01-02'", "0"),
+            ("d IS NULL", "2"),
+            ("b", "0 2"),
+            ("NOT b", "1"),
+            ("b IS NULL", ""),
+            ("b IS NOT NULL", "0 1 2"),
+        ] {
+            let found = sorted(scan().select(["id"]).filter_sql(condition).unwrap().read());
+            assert_eq!(found.join(" "), ids, "{table}: {condition}");
+        }
+    }
+}
+
+#[test]
 fn settings_and_variables_reach_the_session() {
     let hive = hive_with(&[("hiveconf.tez.queue.name", "reports"), ("hivevar.n", "7")]);
     assert_eq!(
