@@ -9,7 +9,8 @@
 //! use hive_planner::{Request, plan};
 //!
 //! let columns = vec![Column::new("id", "bigint"), Column::new("day", "date")];
-//! let table = Table::new("sales.orders".parse()?, columns);
+//! let mut table = Table::new("sales.orders".parse()?, columns);
+//! table.is_base_table = true;
 //! let mut request = Request::default();
 //! request.columns = Some(vec!["ID".into()]);
 //! request.predicate = Some(col("day").ge("2026-01-01"));
