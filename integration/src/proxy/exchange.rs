@@ -51,11 +51,11 @@ impl Exchange {
             .ok()
     }
 
-    /// The SQL, if this executes anything but `DESCRIBE`, `SET` or `USE`.
+    /// The SQL, if this executes anything but `DESCRIBE`, `SHOW`, `SET` or `USE`.
     pub fn data_statement(&self) -> Option<String> {
         let sql = self.request::<TExecuteStatementReq>()?.statement;
         let verb = sql.split_whitespace().next()?.to_uppercase();
-        (!["DESCRIBE", "SET", "USE"].contains(&verb.as_str())).then_some(sql)
+        (!["DESCRIBE", "SHOW", "SET", "USE"].contains(&verb.as_str())).then_some(sql)
     }
 
     /// How many rows this asks for, if it fetches rows rather than a log.

@@ -96,7 +96,8 @@ impl Proxy {
         Ok(proxy)
     }
 
-    /// Closes later connections once nothing has crossed them for this long, as a gateway does.
+    /// From each connection's next call on, closes it once nothing has crossed it for this long, as a
+    /// gateway does.
     pub fn limit_idle_time(&self, limit: Duration) {
         *lock(&self.shared.idle_limit) = Some(limit);
     }
@@ -106,7 +107,7 @@ impl Proxy {
         lock(&self.shared.log).clone()
     }
 
-    /// The statements that reached the server, less `DESCRIBE`, `SET` and `USE`.
+    /// The statements that reached the server, less `DESCRIBE`, `SHOW`, `SET` and `USE`.
     pub fn data_statements(&self) -> Vec<String> {
         let log = lock(&self.shared.log);
         log.iter().filter(|call| call.forwarded).filter_map(Exchange::data_statement).collect()
@@ -120,19 +121,21 @@ impl Proxy {
 
 impl Shared {
     fn serve(&self, client: TcpStream) -> io::Result<()> {
-        let idle_limit = *lock(&self.idle_limit);
         client.set_nodelay(true)?;
-        client.set_read_timeout(idle_limit)?;
         let mut client = BufReader::new(client);
         let mut upstream = match self.http_port {
             Some(port) => Upstream::Http(port),
             None => {
                 let server = TcpStream::connect((Ipv4Addr::LOCALHOST, self.server))?;
-                server.set_read_timeout(idle_limit)?;
                 Upstream::sasl(&mut client, server)?
             }
         };
         loop {
+            let idle_limit = *lock(&self.idle_limit);
+            client.get_ref().set_read_timeout(idle_limit)?;
+            if let Upstream::Sasl(server) = &upstream {
+                server.set_read_timeout(idle_limit)?;
+            }
             let (head, message) = upstream.request(&mut client)?;
             let mut call = Exchange::new(head, message)?;
             let (action, index) = {

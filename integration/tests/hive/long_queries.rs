@@ -14,10 +14,13 @@ const ENDLESS: u32 = 600;
 #[test]
 fn polling_keeps_a_long_query_alive_behind_an_idle_limit() {
     let proxy = recorder();
-    proxy.limit_idle_time(Duration::from_secs(5));
-    let execution = hive_at(proxy.port, &[]).query(slow_query("idle", 30)).start().unwrap();
+    // After 90 s, which a busy lab can take, Hive would hold each poll for as long as the limit.
+    let hive = hive_at(proxy.port, &[("hiveconf", "hive.server2.long.polling.timeout=2s")]);
+    let execution = hive.query(slow_query("idle", 30)).start().unwrap();
     let monitor = execution.monitor();
     eventually("the job runs", || heartbeat("idle").is_some());
+    // Nothing can be sent while Hive compiles or starts Tez, however long a busy lab takes for that.
+    proxy.limit_idle_time(Duration::from_secs(5));
     assert_eq!(monitor.progress().phase, Phase::Running);
     assert_eq!(lines(execution.into_reader()).len(), 1);
     assert_eq!(heartbeat("idle"), Some(299));
