@@ -1,7 +1,7 @@
 //! The one Hive that a test binary shares, and short ways to use it.
 #![allow(clippy::panic, clippy::unwrap_used, reason = "a failure here must fail the test")]
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -41,10 +41,15 @@ pub fn hive_at(port: u16, options: &[(&str, &str)]) -> Hive {
         .unwrap()
 }
 
-/// Runs statements on the shared server, one test at a time: Derby deadlocks under concurrent DDL.
-pub fn run(statements: &[&str]) {
+/// Keeps other tests from [`run`]. Derby deadlocks under concurrent DDL.
+pub fn hold_ddl() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs statements on the shared server, one test at a time.
+pub fn run(statements: &[&str]) {
+    let _turn = hold_ddl();
     let hive = hive_with(&[("show_server_message", "true")]);
     for sql in statements {
         if let Err(error) = rows::batches(hive.query(*sql).read()) {

@@ -4,7 +4,9 @@ use std::thread;
 use std::time::Duration;
 
 use hive_reader::{ErrorKind, Phase};
-use integration::fixture::{assert_halts, eventually, heartbeat, hive_at, hive_with, slow_query};
+use integration::fixture::{
+    assert_halts, eventually, heartbeat, hive_at, hive_with, hold_ddl, slow_query,
+};
 
 use crate::{assert_no_leak, fails, lines, recorder};
 
@@ -15,8 +17,10 @@ const ENDLESS: u32 = 600;
 fn polling_keeps_a_long_query_alive_behind_an_idle_limit() {
     let proxy = recorder();
     // After 90 s, which a busy lab can take, Hive would hold each poll for as long as the limit.
-    let hive = hive_at(proxy.port, &[("hiveconf", "hive.server2.long.polling.timeout=2s")]);
-    let execution = hive.query(slow_query("idle", 30)).start().unwrap();
+    let options = [("hiveconf", "hive.server2.long.polling.timeout=2s"), ("timeout", "5m")];
+    let sql = slow_query("idle", 30);
+    let _quiet_metastore = hold_ddl();
+    let execution = hive_at(proxy.port, &options).query(sql).start().unwrap();
     let monitor = execution.monitor();
     eventually("the job runs", || heartbeat("idle").is_some());
     // Nothing can be sent while Hive compiles or starts Tez, however long a busy lab takes for that.
