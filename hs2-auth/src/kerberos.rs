@@ -21,6 +21,8 @@ pub(crate) fn initiate(
     server: &Server,
     flags: CtxFlags,
 ) -> Result<(ClientCtx, Vec<u8>), Error> {
+    #[cfg(all(feature = "dlopen", target_os = "linux"))]
+    crate::dlopen::gssapi::LIBRARY.load()?;
     let attempt = |principal: &str| {
         let (target, credentials) = (name(principal)?, credentials(kerberos)?);
         let mut context = ClientCtx::new(credentials, target, flags, Some(GSS_MECH_KRB5));

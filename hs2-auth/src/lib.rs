@@ -19,6 +19,9 @@
 //! ```
 
 mod dial;
+#[cfg(all(feature = "dlopen", target_os = "linux"))]
+#[cfg(any(feature = "kerberos", feature = "digest-md5"))]
+mod dlopen;
 mod error;
 mod frames;
 mod http;

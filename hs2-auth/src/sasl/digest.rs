@@ -217,6 +217,8 @@ fn library() -> Result<MutexGuard<'static, ()>, Error> {
     extern "C" fn discard(_: *mut c_void, _: c_int, _: *const c_char) -> c_int {
         SASL_OK
     }
+    #[cfg(all(feature = "dlopen", target_os = "linux"))]
+    crate::dlopen::cyrus::LIBRARY.load()?;
     let start = || {
         // A callback without a function makes Cyrus ask the caller, and not the environment.
         let entry = |id: c_ulong| sasl_callback_t { id, proc_: None, context: null_mut() };

@@ -1,0 +1,71 @@
+//! Loads GSSAPI and Cyrus SASL on first use, so that a program starts on a host without them.
+//!
+//! Their bindings can only link. So each C function that we reach is defined here, and passes its
+//! call on to the loaded library. The linker then has no use for the library, and leaves it out.
+#![allow(unsafe_code, reason = "defines and calls C functions")]
+
+use std::sync::OnceLock;
+
+use libloading::Library;
+
+use crate::Error;
+
+/// A system library that is looked for once, and never unloaded.
+pub(crate) struct Lazy {
+    /// Its file names, which differ between distributions.
+    files: &'static [&'static str],
+    needed_by: &'static str,
+    packages: &'static str,
+    loaded: OnceLock<Result<Library, String>>,
+}
+
+impl Lazy {
+    pub(crate) fn load(&self) -> Result<&Library, Error> {
+        self.loaded.get_or_init(|| self.open()).as_ref().map_err(|problems| {
+            let Lazy { needed_by, packages, .. } = self;
+            Error::Credentials(format!("{needed_by}; install {packages} ({problems})"))
+        })
+    }
+
+    fn open(&self) -> Result<Library, String> {
+        let mut problems = Vec::new();
+        for file in self.files {
+            // SAFETY: this runs the initialisers that linking to the library would have run.
+            match unsafe { Library::new(file) } {
+                Ok(library) => return Ok(library),
+                Err(error) => problems.push(error.to_string()),
+            }
+        }
+        Err(problems.join("; "))
+    }
+}
+
+/// Defines each function, which returns `$absent` if `$library` lacks it. It does not compile
+/// unless the signature is that of the same name in `$bindings`.
+macro_rules! forward {
+    ($library:ident, $bindings:path, $absent:expr;
+     $(fn $name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {$(
+        const _: () = {
+            use $bindings as bindings;
+            type Function = unsafe extern "C" fn($($kind),*) -> $result;
+            const _: Function = bindings::$name;
+
+            #[unsafe(no_mangle)]
+            unsafe extern "C" fn $name($($argument: $kind),*) -> $result {
+                static REAL: std::sync::OnceLock<Option<Function>> = std::sync::OnceLock::new();
+                let real = REAL.get_or_init(|| {
+                    let name = concat!(stringify!($name), "\0").as_bytes();
+                    // SAFETY: the type is the bindings' own, and the library is never unloaded.
+                    unsafe { $library.load().ok()?.get::<Function>(name).ok().map(|real| *real) }
+                });
+                // SAFETY: the caller made its promises for this very function.
+                real.map_or_else(|| $absent, |real| unsafe { real($($argument),*) })
+            }
+        };
+    )*};
+}
+
+#[cfg(feature = "digest-md5")]
+pub(crate) mod cyrus;
+#[cfg(feature = "kerberos")]
+pub(crate) mod gssapi;
