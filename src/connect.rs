@@ -42,6 +42,19 @@ pub(crate) fn candidates(
     settings: &Settings,
     interrupt: &Interrupt,
 ) -> Result<Vec<Result<Config, Error>>, Error> {
+    let mut all = listed_or_discovered(settings, interrupt)?;
+    if let Some(preferred) = settings.preferred.as_ref().map(ToString::to_string) {
+        let is_preferred =
+            |config: &Config| config.endpoint.to_string().eq_ignore_ascii_case(&preferred);
+        all.sort_by_key(|candidate| !candidate.as_ref().is_ok_and(is_preferred));
+    }
+    Ok(all)
+}
+
+fn listed_or_discovered(
+    settings: &Settings,
+    interrupt: &Interrupt,
+) -> Result<Vec<Result<Config, Error>>, Error> {
     let Some(discovery) = settings.discovery else {
         return Ok(settings
             .endpoints()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hive_client::Session;
-use hive_model::{Partition, Table, TableName};
+use hive_model::{Partition, Statistics, Table, TableName};
 use hive_planner::Script;
 
 use crate::error::Failure;
@@ -40,6 +40,13 @@ impl Builder {
     /// Sets one of the [`OPTIONS`](crate::OPTIONS).
     pub fn option(self, key: &str, value: impl ToString) -> Builder {
         self.change(|settings| settings.set(key, &value.to_string()))
+    }
+
+    /// Whether the URL and options so far hold what should not be copied to other machines: a
+    /// password, a bearer token, an HTTP header or cookie, or a `hiveconf` or `hivevar` entry that
+    /// is named like a secret. A delegation token is made to be copied, and does not count.
+    pub fn holds_secret(&self) -> bool {
+        self.0.as_ref().map_or(true, Settings::holds_secret)
     }
 
     /// The configured server, or the first mistake that was made.
@@ -103,6 +110,13 @@ impl Hive {
     pub fn partitions(&self, table: &str) -> Result<Vec<Partition>, Error> {
         let name = table_name(table)?;
         self.ask(|session| Ok(session.partitions(&name)?))
+    }
+
+    /// What the catalog has recorded of a table's size. Hive is slow to add up many partitions, so
+    /// a table with over 1,000 gives nothing.
+    pub fn statistics(&self, table: &str) -> Result<Statistics, Error> {
+        let name = table_name(table)?;
+        self.ask(|session| Ok(session.statistics(&name)?))
     }
 
     /// Asks for metadata on this thread, in a session of its own.

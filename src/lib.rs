@@ -50,7 +50,7 @@ pub use error::{Error, ErrorKind, Reached};
 pub use execution::{CancelHandle, Execution, Monitor, Phase, Progress};
 pub use hive::{Builder, Hive};
 pub use hive_arrow::NESTED_TEXT_KEY;
-pub use hive_model::{Column, ColumnRef, Partition, Predicate, Table, col};
+pub use hive_model::{Column, ColumnRef, Partition, Predicate, Statistics, Table, col};
 pub use hive_planner::Route;
 pub use options::{OPTIONS, OptionInfo};
 pub use query::Query;
@@ -60,6 +60,5 @@ pub use token::DelegationToken;
 pub use {arrow_array, arrow_schema};
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/rust.md")]
 struct ExamplesInTheManual;

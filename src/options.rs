@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hive_arrow::TimestampUnit;
 use hive_model::Redacted;
-use hs2_auth::{Protection, Secret};
+use hs2_auth::{Endpoint, Protection, Secret};
 
 use crate::Error;
 use crate::security::Mechanism;
@@ -135,6 +135,8 @@ options! {
         |s, text| s.discovery = choice(text, DISCOVERIES)?;
     "zookeeper_namespace" "NAME" "Where the servers register [default: hiveserver2, or hs2ActivePassiveHA]"
         |s, text| s.namespace = given(text);
+    "prefer_server" "HOST:PORT" "Which of the listed or discovered servers to try first, such as a token's issuer"
+        |s, text| s.preferred = Some(endpoint(text)?);
     "hive_site" "FILE" "The cluster's hive-site.xml, for whatever the other options leave out"
         |s, text| s.hive_site = given(text).map(Into::into);
     "connect_attempts" "COUNT" "How often to try to reach a server, before any statement is sent [default: 1]"
@@ -231,6 +233,10 @@ fn switch(text: &str) -> Option<bool> {
 fn database(text: &str) -> Option<String> {
     let plain = |name: &String| name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     hive_model::identifier(text).ok().filter(plain)
+}
+
+fn endpoint(text: &str) -> Option<Endpoint> {
+    crate::url::host_and_port(text).and_then(|(host, port)| Some(Endpoint::new(host, port?)))
 }
 
 fn pair(text: &str) -> Option<(String, Redacted)> {

@@ -1,8 +1,11 @@
 //! A read of the caller's own SQL.
 
+use arrow_schema::SchemaRef;
+use hive_arrow::Decoder;
 use hive_model::Field;
 use hive_planner::Script;
 
+use crate::error::Failure;
 use crate::worker::Work;
 use crate::{Error, Execution, Hive, Reader};
 
@@ -36,10 +39,21 @@ impl Query {
 
     /// Starts the statement on a thread of its own, and returns at once.
     pub fn start(self) -> Result<Execution, Error> {
-        let parse = |text: String| Field::parse_list(&text, self.hive.settings.max_nesting);
-        let declared = self.schema.map(parse).transpose();
-        let declared =
-            declared.map_err(|error| Error::invalid(format!("in the schema, {error}")))?;
+        let declared = self.schema.map(|columns| self.hive.fields(&columns)).transpose()?;
         Execution::start(&self.hive, Work::Query(self.script, declared))
+    }
+}
+
+impl Hive {
+    /// The Arrow schema of a query that declares these [columns](Query::schema). The server is not
+    /// asked.
+    pub fn arrow_schema(&self, columns: &str) -> Result<SchemaRef, Error> {
+        let decoder = Decoder::new(&self.fields(columns)?, self.settings.arrow);
+        Ok(decoder.map_err(|error| Failure::from(error).0)?.schema())
+    }
+
+    fn fields(&self, columns: &str) -> Result<Vec<Field>, Error> {
+        Field::parse_list(columns, self.settings.max_nesting)
+            .map_err(|error| Error::invalid(format!("in the schema, {error}")))
     }
 }

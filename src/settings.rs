@@ -21,6 +21,7 @@ pub(crate) struct Settings {
     pub(crate) hosts: Vec<(String, Option<u16>)>,
     pub(crate) discovery: Option<Discovery>,
     pub(crate) namespace: Option<String>,
+    pub(crate) preferred: Option<Endpoint>,
     pub(crate) connect_attempts: u32,
     pub(crate) retry_interval: Duration,
     pub(crate) hive_site: Option<PathBuf>,
@@ -55,6 +56,7 @@ impl Default for Settings {
             hosts: Vec::new(),
             discovery: None,
             namespace: None,
+            preferred: None,
             connect_attempts: 1,
             retry_interval: Duration::from_secs(1),
             hive_site: None,
@@ -113,6 +115,18 @@ impl Settings {
     /// Whether the user's own configuration may set `key` in the session.
     pub(crate) fn may_set(&self, key: &str) -> bool {
         self.hiveconf.contains_key(key) || self.init.iter().any(|statement| statement.may_set(key))
+    }
+
+    pub(crate) fn holds_secret(&self) -> bool {
+        let Security { password, jwt, tls, http, .. } = &self.security;
+        let sounds_secret = |key: &String| {
+            let key = key.to_lowercase();
+            let words = ["passw", "pwd", "secret", "token", "credential", "account.key"];
+            words.iter().any(|word| key.contains(word))
+        };
+        [password, jwt, &tls.ca_password, &tls.client_password].into_iter().any(Option::is_some)
+            || !(http.headers.is_empty() && http.cookies.is_empty())
+            || self.hiveconf.keys().chain(self.hivevar.keys()).any(sounds_secret)
     }
 
     /// A fresh cancel flag, with the deadline counted from now.

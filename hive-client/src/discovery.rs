@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::process;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use async_io::Timer;
@@ -25,6 +27,15 @@ pub fn discover(
     timeout: Duration,
     interrupt: &Interrupt,
 ) -> Result<Vec<Published>, Error> {
+    // The client's threads, which start once, do not survive a fork.
+    static STARTED_IN: OnceLock<u32> = OnceLock::new();
+    if *STARTED_IN.get_or_init(process::id) != process::id() {
+        return Err(Error::Unsupported(
+            "ZooKeeper discovery cannot run in a fork of a process that has used it; \
+             spawn the process instead"
+                .into(),
+        ));
+    }
     let mut problems = Vec::new();
     for member in ensemble {
         let give_up = Instant::now() + timeout;

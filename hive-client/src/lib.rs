@@ -37,6 +37,7 @@ mod metadata;
 mod operation;
 mod rpc;
 mod session;
+mod statistics;
 mod token;
 
 pub use catalog::HIVE_TABLE_TYPES;

@@ -49,16 +49,18 @@ impl Session {
         check_without(reply.status, token)
     }
 
+    /// Whether the session signed in with Kerberos, as the other token calls need.
+    pub fn is_kerberos(&self) -> bool {
+        matches!(self.config.profile.auth, Auth::Kerberos(_))
+    }
+
     /// The server would refuse too, but only after it had been sent the token.
     fn require_kerberos(&self) -> Result<(), Error> {
-        match self.config.profile.auth {
-            Auth::Kerberos(_) => Ok(()),
-            _ => Err(ServerError::stated(
-                Cause::Forbidden,
-                "delegation tokens need a Kerberos sign-in",
-            )
-            .into()),
+        if self.is_kerberos() {
+            return Ok(());
         }
+        Err(ServerError::stated(Cause::Forbidden, "delegation tokens need a Kerberos sign-in")
+            .into())
     }
 }
 

@@ -27,7 +27,7 @@ pub use name::{TableName, identifier, quote_identifier};
 pub use predicate::{ColumnRef, Comparison, Literal, Predicate, col};
 pub use redacted::Redacted;
 pub use server::Server;
-pub use table::{Column, Partition, Table};
+pub use table::{Column, Partition, Statistics, Table};
 pub use type_parser::DEFAULT_MAX_NESTING;
 
 /// Why a name, a type or a schema could not be read.

@@ -50,6 +50,16 @@ impl Column {
     }
 }
 
+/// A table's size as the catalog recorded it. It may be stale, so it serves for estimates only.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The number of rows, if any were counted.
+    pub rows: Option<u64>,
+    /// The size of the values or of the files, whichever is known to be larger.
+    pub bytes: Option<u64>,
+}
+
 /// One partition of a table.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]

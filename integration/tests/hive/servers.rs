@@ -1,11 +1,12 @@
 //! Servers that are set up unlike the shared one.
 
-use hive_reader::ErrorKind;
+use hive_reader::{ErrorKind, Hive};
 use hs2_proto::generated::TOpenSessionReq;
 use integration::fixture::{hive_at, hive_with, lab, numbers, text_table};
+use integration::lab::free_port;
 use integration::proxy::Proxy;
 
-use crate::{fails, lines};
+use crate::{fails, lines, recorder};
 
 const IN_TASKS: &str = "hive.server2.thrift.resultset.serialize.in.tasks";
 const FILE_FORMAT: &str = "hive.query.result.fileformat";
@@ -85,4 +86,16 @@ fn a_server_with_authorisation_and_few_allowed_settings() {
         opened.configuration.unwrap().into_keys().collect::<Vec<_>>(),
         ["hive.fetch.task.caching"]
     );
+}
+
+#[test]
+fn the_preferred_server_is_tried_first_and_the_others_after_it() {
+    let proxies = [recorder(), recorder()];
+    let [first, second] = proxies.each_ref().map(|proxy| format!("127.0.0.1:{}", proxy.port));
+    let dead = format!("127.0.0.1:{}", free_port().unwrap());
+    for (preferred, used) in [(&second, [false, true]), (&dead, [true, true])] {
+        let url = format!("hive://{first},{second},{dead}?prefer_server={preferred}");
+        Hive::from_url(&url).unwrap().databases().unwrap();
+        assert_eq!(proxies.each_ref().map(|proxy| !proxy.exchanges().is_empty()), used);
+    }
 }

@@ -245,3 +245,17 @@ fn raw_sql_is_sent_as_written() {
         1
     );
 }
+
+#[test]
+fn statistics_are_added_up_for_a_thousand_partitions_and_no_more() {
+    let days: String = (0..1000).map(|day| format!("PARTITION (day={day}) ")).collect();
+    run(&[
+        "CREATE EXTERNAL TABLE measured (id int) PARTITIONED BY (day int)",
+        &format!("ALTER TABLE measured ADD {days}"),
+        "ALTER TABLE measured PARTITION (day=1) UPDATE STATISTICS SET ('numRows'='7', 'rawDataSize'='90')",
+    ]);
+    let measured = || hive().statistics("measured").map(|found| (found.rows, found.bytes)).unwrap();
+    assert_eq!(measured(), (Some(7), Some(90)));
+    run(&["ALTER TABLE measured ADD PARTITION (day=1000)"]);
+    assert_eq!(measured(), (None, None));
+}

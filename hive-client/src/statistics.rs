@@ -1,0 +1,34 @@
+//! Reads a table's size from the parameters that `DESCRIBE FORMATTED` lists.
+
+use hive_model::{Statistics, TableName};
+
+use crate::catalog::text_rows;
+use crate::{Error, Session};
+
+/// Hive loads every partition's record to add their statistics up, which is slow beyond this.
+const MAX_PARTITIONS: usize = 1000;
+
+impl Session {
+    /// What the catalog has recorded of a table's size. A table with over 1,000 partitions gives
+    /// nothing.
+    pub fn statistics(&mut self, name: &TableName) -> Result<Statistics, Error> {
+        let is_partitioned =
+            self.describe(name)?.columns.iter().any(|column| column.is_partition_key);
+        if is_partitioned && self.partitions(name)?.len() > MAX_PARTITIONS {
+            return Ok(Statistics::default());
+        }
+        let rows = text_rows(self.execute(&format!("DESCRIBE FORMATTED {}", name.quoted()))?)?;
+        // Hive writes 0 or -1 where it has not counted.
+        let number = |key: &str| {
+            let found = rows.iter().find_map(|row| match &row[..] {
+                [label, name, value] if label.is_empty() && name.trim() == key => Some(value),
+                _ => None,
+            });
+            found?.trim().parse::<u64>().ok().filter(|number| *number > 0)
+        };
+        let mut statistics = Statistics::default();
+        statistics.rows = number("numRows");
+        statistics.bytes = number("rawDataSize").max(number("totalSize"));
+        Ok(statistics)
+    }
+}
