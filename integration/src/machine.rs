@@ -76,21 +76,24 @@ pub fn jdk(major: u32) -> Result<PathBuf> {
         return Ok(home);
     }
     if major == 8 {
-        let folder = cached("jdk-8", "openjdk=8", |folder| {
-            let mut create = Command::new("micromamba");
-            create
-                .args(["create", "--yes", "--channel", "conda-forge", "openjdk=8", "--prefix"])
-                .arg(folder.join("home"));
-            output(&mut create)
-                .map(drop)
-                .context("the lab needs JDK 8: name one in JAVA_HOME, or install micromamba")
-        })?;
-        return Ok(folder.join("home"));
+        return conda("jdk-8", "openjdk=8").context("the lab needs JDK 8; JAVA_HOME may name one");
     }
     install(&format!("openjdk-{major}-jdk-headless"))
         .with_context(|| format!("the lab needs JDK {major}; JAVA_HOME may name one"))?;
     find_jdk(major)
         .with_context(|| format!("found no JDK {major} under /usr/lib/jvm; set JAVA_HOME"))
+}
+
+/// The root of an environment that holds conda-forge's `package`.
+pub fn conda(name: &str, package: &str) -> Result<PathBuf> {
+    let folder = cached(name, package, |folder| {
+        let mut create = Command::new("micromamba");
+        create.args(["create", "--yes", "--channel", "conda-forge", package, "--prefix"]);
+        output(create.arg(folder.join("home")))
+            .map(drop)
+            .with_context(|| format!("{package} comes from conda-forge, through micromamba"))
+    })?;
+    Ok(folder.join("home"))
 }
 
 /// The headers and tools that the Kerberos and delegation token features build with.

@@ -1,6 +1,7 @@
 //! Calling Cargo from a program that Cargo is running.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -10,7 +11,14 @@ use serde_json::Value;
 
 /// `arguments` are separated by spaces.
 pub(crate) fn command(arguments: &str) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = beside(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(arguments.split(' '));
+    cargo
+}
+
+/// Cargo, or a program that will call it.
+pub(crate) fn beside(program: impl AsRef<OsStr>) -> Command {
+    let mut cargo = Command::new(program);
     // Build scripts that watch these would otherwise rerun when xtask and a person take turns.
     for (name, _) in env::vars_os() {
         if ["CARGO_PKG_", "CARGO_MANIFEST_"]
@@ -20,7 +28,6 @@ pub(crate) fn command(arguments: &str) -> Command {
             cargo.env_remove(name);
         }
     }
-    cargo.args(arguments.split(' '));
     cargo
 }
 

@@ -13,11 +13,12 @@ mod demo;
 mod docker;
 mod lab;
 mod matrix;
+mod python;
 mod test;
 mod tidy;
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -34,6 +35,18 @@ enum Task {
         /// Add the slow tests
         #[arg(long)]
         full: bool,
+    },
+    /// Build the wheel, and run the Python tests on it
+    Python {
+        /// For pytest, such as `-k ray`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Build the release wheel, for Python 3.9 and glibc 2.17 or later
+    Wheel {
+        /// Where to put it, from the repository's root
+        #[arg(long, default_value = "dist")]
+        out: PathBuf,
     },
     /// Keep a Hive running on loopback
     #[command(subcommand)]
@@ -84,6 +97,10 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo => demo::run(),
         Task::Test { full } => test::run(full),
+        Task::Python { arguments } => python::test(&arguments),
+        Task::Wheel { out } => {
+            python::release_wheel(&out).map(|wheel| println!("{}", wheel.display()))
+        }
         Task::Lab(Lab::Up) => lab::up().map(|lab| lab.print()),
         Task::Lab(Lab::Down) => lab::down(),
         Task::Lab(Lab::Status) => lab::status(),

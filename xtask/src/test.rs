@@ -7,10 +7,7 @@ use integration::lab::HIVE_4_0;
 use integration::machine;
 
 use crate::matrix::{self, Choice, Runtime};
-use crate::{bench, cargo, tidy};
-
-const PYTHON_LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
-const PYTHON_SOURCE: &str = "integration/bench";
+use crate::{bench, cargo, python, tidy};
 
 pub(crate) fn run(full: bool) -> Result<()> {
     tidy::run()?;
@@ -23,7 +20,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
         }
     }
     machine::run(&mut cargo::command("fmt --all --check"))?;
-    lint_python()?;
+    python::lint()?;
     machine::build_tools()?;
     machine::run(&mut cargo::command(
         "clippy --locked --workspace --all-targets --all-features -- --deny warnings",
@@ -37,18 +34,12 @@ pub(crate) fn run(full: bool) -> Result<()> {
     machine::require("bsdutils", &["script", "--version"])?;
     machine::run(&mut cargo::command("test --locked --workspace --no-fail-fast"))?;
     matrix::run(&Choice { hive: vec![HIVE_4_0.name.into()], ..Choice::default() })?;
+    python::test(&[])?;
     if full {
+        python::test_installs()?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
     }
     println!("All checks passed.");
     Ok(())
-}
-
-fn lint_python() -> Result<()> {
-    let tools = machine::python_tools("python-linters", PYTHON_LINTERS)?;
-    machine::run(Command::new(tools.join("ruff")).args(["check", "--no-cache"]))?;
-    machine::run(Command::new(tools.join("ruff")).args(["format", "--check", "--no-cache"]))?;
-    let options = ["--strict", "--ignore-missing-imports", "--cache-dir=/dev/null", PYTHON_SOURCE];
-    machine::run(Command::new(tools.join("mypy")).args(options))
 }

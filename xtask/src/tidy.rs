@@ -9,7 +9,7 @@ use regex_lite::Regex;
 
 use crate::{cargo, codegen};
 
-/// Which of our crates each published one may depend on.
+/// Which of our crates each part of the product may depend on.
 const ARROWS: &[(&str, &[&str])] = &[
     ("hs2-proto", &[]),
     ("hs2-auth", &[]),
@@ -19,10 +19,15 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hive-arrow", &["hs2-proto", "hive-model"]),
     ("hive-reader", &["hive-client", "hive-planner", "hive-arrow", "hs2-auth", "hive-model"]),
     ("hive-cli", &["hive-reader"]),
+    ("hive-python", &["hive-reader"]),
 ];
+/// The crates that are not part of the product.
+const TOOLS: [&str; 2] = ["integration", "xtask"];
 /// The crates that may know Arrow, and those that may know Thrift.
-const OUTSIDE: &[(&str, &[&str])] =
-    &[("arrow", &["hive-arrow", "hive-reader", "hive-cli"]), ("thrift", &["hs2-proto"])];
+const OUTSIDE: &[(&str, &[&str])] = &[
+    ("arrow", &["hive-arrow", "hive-reader", "hive-cli", "hive-python"]),
+    ("thrift", &["hs2-proto"]),
+];
 
 pub(crate) fn run() -> Result<()> {
     arrows()?;
@@ -34,7 +39,9 @@ pub(crate) fn run() -> Result<()> {
 fn arrows() -> Result<()> {
     let metadata = cargo::metadata()?;
     let packages = metadata["packages"].as_array().context("no packages")?;
-    for package in packages.iter().filter(|package| package["publish"].is_null()) {
+    for package in
+        packages.iter().filter(|package| !TOOLS.iter().any(|tool| package["name"] == *tool))
+    {
         let name = package["name"].as_str().unwrap_or_default();
         let (_, allowed) =
             ARROWS.iter().find(|(of, _)| *of == name).context(format!("{name} has no arrows"))?;

@@ -1,0 +1,55 @@
+"""Read Apache Hive tables and queries into Apache Arrow.
+
+    with hive_reader.connect("jdbc:hive2://hs2.example.com:10000/sales") as hive:
+        orders = hive.table("orders", columns=["id", "total"]).to_pandas()
+
+A read is one query that is never replayed: it gives every row, or raises. For Ray Data, see
+`hive_reader.ray.read_hive`.
+"""
+
+from . import _native
+from ._connection import Column, Connection, connect
+from ._errors import (
+    AuthenticationError,
+    CancelledError,
+    ConnectionError,
+    ConversionError,
+    Error,
+    ForbiddenError,
+    InternalError,
+    InvalidInputError,
+    NotFoundError,
+    ProtocolError,
+    QueryError,
+    SchemaMismatchError,
+    TimeoutError,
+    UnsupportedError,
+)
+from ._result import Result
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "AuthenticationError",
+    "CancelledError",
+    "Column",
+    "Connection",
+    "ConnectionError",
+    "ConversionError",
+    "Error",
+    "ForbiddenError",
+    "InternalError",
+    "InvalidInputError",
+    "NotFoundError",
+    "ProtocolError",
+    "QueryError",
+    "Result",
+    "SchemaMismatchError",
+    "TimeoutError",
+    "UnsupportedError",
+    "connect",
+]
+
+# Tracebacks and pickles name the public place.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

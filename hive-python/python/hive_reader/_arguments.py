@@ -1,0 +1,35 @@
+"""Checks on what a caller asks of a table, before the library sees it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from typing import Literal
+
+from ._errors import InvalidInputError
+
+Route = Literal["hs2", "auto", "direct"]
+
+
+def column_names(columns: Iterable[str] | None) -> list[str] | None:
+    if isinstance(columns, str):
+        raise TypeError("`columns` must be a list of names, not one str")
+    return None if columns is None else list(columns)
+
+
+def condition(filter: str | None) -> str | None:
+    if not isinstance(filter, (str, type(None))):
+        raise TypeError(
+            f"`filter` must be text such as \"day = '2026-01-31'\", not {type(filter).__name__}"
+        )
+    return filter
+
+
+def row_limit(limit: int | None) -> int | None:
+    if limit is None:
+        return None
+    if isinstance(limit, bool) or not hasattr(limit, "__index__"):
+        raise TypeError(f"`limit` must be an int, not {type(limit).__name__}")
+    if limit < 0:
+        raise InvalidInputError("`limit` cannot be negative; None means no limit")
+    return min(operator.index(limit), 2**64 - 1)

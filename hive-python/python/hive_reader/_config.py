@@ -1,0 +1,101 @@
+"""From a URL, keywords and the environment to the options that the library takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from numbers import Real
+from pathlib import Path
+from typing import Union
+
+from . import _native
+from ._errors import InvalidInputError
+
+Option = Union[str, bool, float, timedelta, "os.PathLike[str]", Mapping[str, object], None]
+
+_FORMS = dict(_native.options())
+_SECRETS = [name for name, form in _FORMS.items() if form == "SECRET"]
+# The library reads the tokens' variables itself, and only when `auth` asks for a token.
+_VARIABLES = {f"HIVE_{name.upper()}": name for name in _SECRETS if name.endswith("password")}
+# What other clients call things.
+_ELSEWHERE = {
+    "host": "the URL, as in hive://host:10000/database",
+    "port": "the URL, as in hive://host:10000/database",
+    "username": "user=",
+    "auth_mechanism": "auth=",
+    "kerberos_service_name": "principal=",
+    "configuration": "hiveconf=",
+    "use_ssl": "ssl=",
+    "ca_cert": "ca_file=",
+    "use_http_transport": "transport_mode='http'",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Config:
+    """What was given. Files and variables are only named, and are read by `open`."""
+
+    url: str | None
+    options: list[tuple[str, str]]
+    secret_files: dict[str, str]
+    variables: list[str]
+
+    @staticmethod
+    def of(url: str | None, keywords: Mapping[str, Option]) -> Config:
+        options: list[tuple[str, str]] = []
+        secret_files = {}
+        for key, value in keywords.items():
+            if value is None:
+                continue
+            if key in _ELSEWHERE:
+                raise InvalidInputError(f"unknown option `{key}`; use {_ELSEWHERE[key]}")
+            if key.endswith("_file") and key.removesuffix("_file") in _SECRETS:
+                secret_files[key.removesuffix("_file")] = os.path.abspath(_text(key, value))
+            elif isinstance(value, Mapping) and _FORMS.get(key, "KEY=VALUE") == "KEY=VALUE":
+                options += [(key, f"{name}={_text(key, each)}") for name, each in value.items()]
+            else:
+                options.append((key, _text(key, value)))
+        # HIVE_URL may be for another cluster than the file.
+        if url is None and keywords.get("hive_site") is None:
+            url = os.environ.get("HIVE_URL")
+            if not url:
+                raise InvalidInputError("name the server with a URL, or in HIVE_URL")
+        if not isinstance(url, (str, type(None))):
+            raise TypeError(f"the URL must be a str, not {type(url).__name__}")
+        variables = [name for name in _VARIABLES if os.environ.get(name)]
+        return Config(url, options, secret_files, variables)
+
+    def open(self) -> _native.Hive:
+        found = [name for name in _VARIABLES if os.environ.get(name)]
+        defaults = [(_VARIABLES[name], os.environ[name]) for name in found]
+        secrets = [(name, _first_line(name, path)) for name, path in self.secret_files.items()]
+        return _native.Hive(defaults, self.url, secrets + self.options)
+
+
+def _text(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, timedelta):
+        return str(value.total_seconds())
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, (str, Real)):
+        return str(value)
+    raise TypeError(f"`{key}` cannot take a value of type {type(value).__name__}")
+
+
+def _first_line(name: str, path: str) -> str:
+    """Errors leave the path out, since it may be the secret itself."""
+    try:
+        line = Path(path).read_text(encoding="utf-8-sig").partition("\n")[0]
+    except OSError as error:
+        problem = error.strerror
+    except ValueError:
+        problem = "it is not UTF-8 text"
+    else:
+        if line:
+            return line
+        problem = "its first line is empty"
+    raise InvalidInputError(f"cannot read the {name}_file: {problem}")

@@ -1,0 +1,14 @@
+"""The libraries that only some calls need."""
+
+import importlib
+from typing import Any
+
+
+def require(module: str, needed_by: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise
+        message = f"{needed_by} needs {module}; run `pip install {module}`"
+        raise ModuleNotFoundError(message, name=module) from None

@@ -1,0 +1,124 @@
+"""Runs a read in a process of its own, which outlives a killed caller long enough to cancel it.
+
+Ray ends a task by killing its worker, so no clean-up runs there. Over HTTP, or behind a gateway,
+the server would then keep the query running. The relay sees its socket close, and cancels.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, Union
+
+import pyarrow
+
+from . import _native
+from ._config import Config
+from ._errors import Error, InternalError
+from ._result import Result
+
+# Ray kills a worker's children and its process group. The fork and the new session escape both.
+_PROGRAM = """\
+import os, sys
+if os.fork() == 0:
+    sys.path[:] = sys.argv[2:]
+    from hive_reader._relay import serve
+    serve(int(sys.argv[1]))
+"""
+
+
+@dataclass(frozen=True, repr=False)
+class Query:
+    sql: str
+    columns: str
+
+    def start(self, hive: _native.Hive) -> _native.Rows:
+        return hive.query(self.sql, self.columns, None)
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    name: str
+    columns: list[str] | None
+    filter: str | None
+    limit: int | None
+    route: str
+    pushed: tuple[object, ...] | None = None
+
+    def scan(self, hive: _native.Hive) -> _native.Scan:
+        scan = hive.scan(self.name, self.columns, self.filter, self.limit, self.route)
+        return scan if self.pushed is None else scan.narrowed(self.pushed)
+
+    def start(self, hive: _native.Hive) -> _native.Rows:
+        return hive.read(self.scan(hive), None)
+
+
+Work = Union[Query, Table]
+
+
+def read(config: Config, work: Work) -> Iterator[pyarrow.Table]:
+    """The first table is empty, and gives the schema. Closing the iterator cancels the read."""
+    ours, theirs = Pipe()
+    with ours:
+        with theirs:
+            subprocess.run(
+                [sys.executable, "-c", _PROGRAM, str(theirs.fileno()), *sys.path],
+                stdin=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+                check=True,
+            )
+        try:
+            ours.send((config, work))
+            schema = _receive(ours)
+            yield pyarrow.Table.from_batches([], schema)
+            while (message := _receive(ours)) is not None:
+                yield pyarrow.Table.from_batches([pyarrow.ipc.read_record_batch(message, schema)])
+        except (EOFError, OSError):
+            lost = InternalError("the process that reads from Hive ended before the last row")
+            lost.sent = True
+            raise lost from None
+
+
+def _receive(channel: Connection) -> Any:
+    # Ray's gentle cancel is a pending exception, which does not wake a blocked call.
+    while not channel.poll(0.1):
+        pass
+    message = channel.recv()
+    if isinstance(message, Error):
+        raise message
+    return message
+
+
+def serve(descriptor: int) -> None:
+    """Sends the schema and the batches, and then `None` or an error."""
+    channel = Connection(descriptor)
+    with suppress(EOFError, OSError):
+        config, work = channel.recv()
+        try:
+            _send_rows(channel, config.open(), work)
+        except Error as error:
+            channel.send(error)
+        else:
+            channel.send(None)
+
+
+def _send_rows(channel: Connection, hive: _native.Hive, work: Work) -> None:
+    def close_once_alone() -> None:
+        # The caller sends nothing more, so this returns when its end closes.
+        with suppress(OSError):
+            os.read(channel.fileno(), 1)
+        hive.close()
+
+    threading.Thread(target=close_once_alone, daemon=True).start()
+    with Result(work.start(hive), progress=False) as result:
+        channel.send(result.schema)
+        for batch in result:
+            # A pickled batch with no columns would lose its number of rows.
+            channel.send(batch.serialize())

@@ -1,0 +1,97 @@
+"""How a task signs in without a password ever reaching Ray."""
+
+from __future__ import annotations
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from .. import _native
+from .._config import Config
+from .._errors import AuthenticationError, Error, InvalidInputError, UnsupportedError
+
+_OWN_TICKETS = "delegate=False lets workers use their own tickets or a keytab"
+
+
+@dataclass(frozen=True, repr=False)
+class Credentials:
+    """What travels with a task: names of files and variables, and perhaps a delegation token."""
+
+    config: Config
+    kept: tuple[str, str] | None
+    """The path and the label of the URL and options, if they stayed with the driver."""
+    delegated: list[tuple[str, str]]
+
+    @staticmethod
+    def for_workers(config: Config, hive: _native.Hive, *, delegate: bool) -> Credentials:
+        try:
+            token = hive.delegate() if delegate else None
+        except (AuthenticationError, InvalidInputError):
+            raise
+        except Error as error:
+            error.args = (f"cannot get a delegation token ({_OWN_TICKETS}): {error}",)
+            raise
+        delegated = []
+        if token:
+            # The token stands for the proxy user already.
+            delegated = [("auth", "token"), ("token", token[0]), ("proxy_user", "")]
+            delegated += [("prefer_server", token[1])] if token[1] else []
+        if not _native.holds_secret(config.url, config.options):
+            return Credentials(config, None, delegated)
+        kept = _keep(json.dumps([config.url, config.options]), os.getpid())
+        return Credentials(replace(config, url=None, options=[]), kept, delegated)
+
+    @property
+    def stay_on_driver_node(self) -> bool:
+        return self.kept is not None
+
+    def on_worker(self) -> Config:
+        config = self.config
+        if self.kept:
+            url, options = json.loads(_fetch(*self.kept))
+            config = replace(config, url=url, options=[(key, value) for key, value in options])
+        return replace(config, options=config.options + self.delegated)
+
+    @contextmanager
+    def explaining_errors(self) -> Iterator[None]:
+        """The driver could sign in, so this says what is different on the worker."""
+        try:
+            yield
+        except (AuthenticationError, InvalidInputError) as error:
+            hints = [f"the task signs in with a delegation token; {_OWN_TICKETS}"]
+            hints = hints if self.delegated else []
+            unset = [name for name in self.config.variables if not os.environ.get(name)]
+            hints += [f"{name} is set on the driver, but not on this worker" for name in unset]
+            if hints and not error.sent:
+                error.args = (f"{error} ({'; '.join(hints)})",)
+            raise
+
+
+@cache
+def _keep(text: str, process: int) -> tuple[str, str]:
+    """Puts text into memory that this user's processes on this machine can read, until we exit."""
+    if not hasattr(os, "memfd_create"):
+        raise UnsupportedError("on this system, give read_hive password_file= or HIVE_PASSWORD")
+    label = f"hive-reader-{uuid.uuid4().hex}"
+    descriptor = os.memfd_create(label)
+    os.fchmod(descriptor, 0o600)
+    with open(descriptor, "w", encoding="ascii", closefd=False) as file:
+        file.write(text)
+    return f"/proc/{process}/fd/{descriptor}", label
+
+
+def _fetch(path: str, label: str) -> str:
+    with suppress(OSError):
+        # On another machine, or once the driver is gone, the path is some other process's file.
+        if label in os.readlink(path):
+            return Path(path).read_text(encoding="ascii")
+    raise AuthenticationError(
+        "the secrets given to read_hive stay in the driver's memory, which this worker cannot "
+        "read; give the workers a file or a variable instead, such as password_file= or "
+        "HIVE_PASSWORD"
+    )

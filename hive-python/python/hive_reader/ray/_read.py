@@ -1,0 +1,148 @@
+"""`read_hive`: checks the request, plans it on the driver, and hands it to Ray."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import pyarrow
+import ray.data
+
+from .. import _native
+from .._arguments import Route, column_names, condition, row_limit
+from .._config import Config, Option
+from .._errors import Error, InvalidInputError
+from .._relay import Query, Table
+from .._schema import to_columns
+from . import _replay
+from ._credentials import Credentials
+from ._datasource import HiveDatasource, Plan
+
+_NOT_OFFERED = {
+    "ray_remote_args": "it can turn retries on; give num_cpus, memory and the like by name",
+    "max_retries": "a query is never replayed",
+    "retry_exceptions": "a query is never replayed",
+    "compute": "an actor pool retries its tasks",
+    "concurrency": "a read through HiveServer2 is one task",
+    "parallelism": "use override_num_blocks",
+}
+
+
+def read_hive(
+    table: str | None = None,
+    *,
+    query: str | None = None,
+    schema: str | pyarrow.Schema | None = None,
+    url: str | None = None,
+    columns: Iterable[str] | None = None,
+    filter: str | None = None,
+    limit: int | None = None,
+    route: Route = "hs2",
+    user: str | None = None,
+    delegate: bool = True,
+    override_num_blocks: int | None = None,
+    num_cpus: float | None = None,
+    num_gpus: float | None = None,
+    memory: float | None = None,
+    resources: dict[str, float] | None = None,
+    accelerator_type: str | None = None,
+    label_selector: dict[str, str] | None = None,
+    fallback_strategy: list[dict[str, Any]] | None = None,
+    runtime_env: dict[str, Any] | None = None,
+    **options: Option,
+) -> ray.data.Dataset:
+    """A Dataset of a Hive table or query.
+
+    This call plans from metadata, and runs no data query. Each execution of the Dataset runs one,
+    in one task that streams blocks and is never retried. Call `materialize()` to read only once.
+
+    Args:
+        table: `table` or `database.table`. Give this or `query`.
+        query: One statement, sent as written. It needs `schema`.
+        schema: The query's columns, as a `pyarrow.Schema` or as text such as `"id int"`.
+        url: As for `hive_reader.connect`.
+        columns: The table's columns to read, in order.
+        filter: A condition on the table's rows, as for `Connection.table`. `Dataset.filter(expr=)`
+            and `Dataset.select_columns` are pushed to Hive too.
+        limit: The most rows of the table to read, counted after `filter`.
+        route: As for `Connection.table`.
+        user: Who signs in, where the sign-in has a name.
+        delegate: Under Kerberos, whether the task gets a delegation token. With `False` it signs
+            in with its own node's ticket, or with `keytab`.
+        override_num_blocks: Into how many blocks Ray should split the output. The query is never
+            split.
+        num_cpus, num_gpus, memory, resources, accelerator_type, label_selector, fallback_strategy,
+            runtime_env: For the task, as in `ray.data.read_datasource`.
+        **options: As for `hive_reader.connect`. A password never goes to Ray: with
+            `password_file` or `HIVE_PASSWORD` the task reads its own node's, and with `password`
+            the task runs on this node.
+    """
+    for key in options.keys() & _NOT_OFFERED.keys():
+        raise InvalidInputError(f"read_hive does not take `{key}`: {_NOT_OFFERED[key]}")
+    _replay.check_settings(ray.data.DataContext.get_current())
+    config = Config.of(url, {"user": user, **options})
+    hive = config.open()
+
+    if table is not None and query is None:
+        if schema is not None:
+            raise InvalidInputError("`schema` goes with `query`; a table's comes from Hive")
+        plan = _plan(
+            hive, Table(table, column_names(columns), condition(filter), row_limit(limit), route)
+        )
+    elif query is not None and table is None:
+        if any(each is not None for each in (columns, filter, limit)) or route == "direct":
+            raise InvalidInputError(
+                "a query is sent as written, so `columns`, `filter`, `limit` and `route` need "
+                "`table`"
+            )
+        if schema is None:
+            raise InvalidInputError(
+                "a query needs `schema`, since Ray must know its columns without running it"
+            )
+        declared = to_columns(schema, hive)
+        plan = Plan(Query(query, declared), pyarrow.schema(hive.arrow_schema(declared)))
+    else:
+        raise InvalidInputError("give either `table` or `query`")
+
+    source = HiveDatasource(plan, Credentials.for_workers(config, hive, delegate=delegate))
+    for_task = {
+        "override_num_blocks": override_num_blocks,
+        "num_cpus": num_cpus,
+        "num_gpus": num_gpus,
+        "memory": memory,
+        "resources": resources,
+        "accelerator_type": accelerator_type,
+        "label_selector": label_selector,
+        "fallback_strategy": fallback_strategy,
+        "runtime_env": runtime_env,
+    }
+    given = {key: value for key, value in for_task.items() if value is not None}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
+        dataset: ray.data.Dataset = ray.data.read_datasource(source, **given, **_no_retries())
+    return dataset
+
+
+def _no_retries() -> dict[str, Any]:
+    """Ray is dropping this hook and has no other, so `_replay` does not rely on it."""
+    if "ray_remote_args" in inspect.signature(ray.data.read_datasource).parameters:
+        return {"ray_remote_args": {"max_retries": 0}}
+    return {}
+
+
+def _plan(hive: _native.Hive, table: Table) -> Plan:
+    schema = pyarrow.schema(hive.plan(table.scan(hive))[0])
+    hive_types = {name: kind for name, kind, _, _ in hive.describe(table.name)}
+    try:
+        rows, size = hive.statistics(table.name)
+    except Error:
+        rows = size = None
+    column_size = size / len(hive_types) if size else None
+    if column_size and table.limit is not None:
+        column_size = column_size * min(1, table.limit / rows) if rows else None
+    padded = {name for name, kind in hive_types.items() if kind.startswith("char")}
+    # Naming the columns keeps one that is added later out of the result.
+    return Plan(replace(table, columns=schema.names), schema, frozenset(padded), column_size)

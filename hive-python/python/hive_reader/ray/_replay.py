@@ -1,0 +1,98 @@
+"""Keeps Ray from running one execution's query twice, or hiding its failure."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from typing import Any
+
+import ray
+from ray.data import DataContext
+from ray.exceptions import RayActorError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from .._errors import UnsupportedError
+
+_turn = threading.RLock()
+# By Ray session, of which a process may have several in turn.
+_ledgers: dict[tuple[str, str], Any] = {}
+
+
+def check_settings(context: DataContext) -> None:
+    if context.max_errored_blocks != 0:
+        raise UnsupportedError(
+            "with DataContext.max_errored_blocks, Ray would return a failed read's rows as if they "
+            "were all; set it to 0 for the read, and materialize() that"
+        )
+    if getattr(context, "retried_map_errors", False) and context.max_map_retries != 0:
+        raise UnsupportedError(
+            "with DataContext.retried_map_errors and max_map_retries, Ray would run a failed query "
+            "again and lose or repeat rows; turn them off for the read, and materialize() that"
+        )
+    if getattr(context, "enable_ray_data_reconstruction", False):
+        raise UnsupportedError(
+            "with Ray Data's own lineage reconstruction, Ray would run the query again for a lost "
+            "block; start the job without disable_job_level_lineage_reconstruction"
+        )
+
+
+class ReplayRefused(BaseException):
+    """Ray puts an `Exception` in the place of the task's next block, and drops it if an earlier
+    attempt filled that place: the Dataset would end early and succeed. This fails the task itself.
+    """
+
+
+class Ticket:
+    """The right to send one query. Each attempt at a task holds the same ticket."""
+
+    def __init__(self) -> None:
+        self._ledger = _ledger()
+        self._number = uuid.uuid4().hex
+
+    def spend(self) -> None:
+        """A task must call this before anything else that can fail."""
+        try:
+            is_first = ray.get(self._ledger.spend.remote(self._number))
+        except Exception as error:
+            raise ReplayRefused(
+                "the actor that guards against a second query is gone, so none was sent"
+            ) from error
+        if not is_first:
+            raise ReplayRefused(
+                "the task that read from Hive was lost, and Ray tried it again. A second query "
+                "could give other rows, so none was sent"
+            )
+
+
+def check_ledger() -> None:
+    """A lost ledger fails the tickets that name it. Later ones get a new ledger."""
+    with _turn:
+        try:
+            ray.get(_ledger().spend.remote(""))
+        except RayActorError:
+            _ledgers.clear()
+
+
+class _Ledger:
+    """It is never restarted, because it would forget."""
+
+    def __init__(self) -> None:
+        self._spent: set[str] = set()
+
+    def spend(self, number: str) -> bool:
+        is_first = number not in self._spent
+        self._spent.add(number)
+        return is_first
+
+
+def _ledger() -> Any:
+    context = ray.get_runtime_context()
+    node = context.get_node_id()
+    with _turn:
+        session = (node, context.get_job_id())
+        if session not in _ledgers:
+            _ledgers.clear()
+            here = NodeAffinitySchedulingStrategy(node, soft=True)
+            options = {"num_cpus": 0, "max_restarts": 0, "scheduling_strategy": here}
+            _ledgers[session] = ray.remote(_Ledger).options(**options).remote()
+        return _ledgers[session]

@@ -1,0 +1,77 @@
+//! Arrow values behind the PyCapsule interface, through which any Arrow library takes them with no
+//! copy. A consumer that asks for another schema must cast to it itself.
+
+use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema};
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{Array, RecordBatch, RecordBatchIterator, RecordBatchReader, StructArray};
+use arrow_schema::SchemaRef;
+use hive_reader::ErrorKind;
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+
+use crate::error;
+
+type Capsule<'py> = Bound<'py, PyCapsule>;
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Schema(pub(crate) SchemaRef);
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Batch(pub(crate) RecordBatch);
+
+/// A whole result, in memory.
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Batches {
+    pub(crate) schema: SchemaRef,
+    pub(crate) batches: Vec<RecordBatch>,
+}
+
+#[pymethods]
+impl Schema {
+    fn names(&self) -> Vec<String> {
+        self.0.fields().iter().map(|field| field.name().clone()).collect()
+    }
+
+    fn __arrow_c_schema__<'py>(&self, py: Python<'py>) -> PyResult<Capsule<'py>> {
+        let schema = FFI_ArrowSchema::try_from(&*self.0)
+            .map_err(|problem| error::of_kind(py, ErrorKind::Conversion, &problem.to_string()))?;
+        PyCapsule::new_with_value(py, schema, c"arrow_schema")
+    }
+}
+
+#[pymethods]
+impl Batch {
+    #[pyo3(signature = (requested_schema=None))]
+    fn __arrow_c_array__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<Py<PyAny>>,
+    ) -> PyResult<(Capsule<'py>, Capsule<'py>)> {
+        drop(requested_schema);
+        let schema = Schema(self.0.schema()).__arrow_c_schema__(py)?;
+        let array = FFI_ArrowArray::new(&StructArray::from(self.0.clone()).into_data());
+        Ok((schema, PyCapsule::new_with_value(py, array, c"arrow_array")?))
+    }
+}
+
+#[pymethods]
+impl Batches {
+    #[pyo3(signature = (requested_schema=None))]
+    fn __arrow_c_stream__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<Py<PyAny>>,
+    ) -> PyResult<Capsule<'py>> {
+        drop(requested_schema);
+        let batches = self.batches.clone().into_iter().map(Ok);
+        stream(py, RecordBatchIterator::new(batches, self.schema.clone()))
+    }
+}
+
+pub(crate) fn stream(
+    py: Python<'_>,
+    reader: impl RecordBatchReader + Send + 'static,
+) -> PyResult<Capsule<'_>> {
+    let stream = FFI_ArrowArrayStream::new(Box::new(reader));
+    PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
+}

@@ -1,0 +1,54 @@
+//! The one place where an error's kind becomes an exception class.
+
+use hive_reader::{Error, ErrorKind, Reached};
+use pyo3::prelude::*;
+
+pub(crate) fn exception(py: Python<'_>, error: &Error) -> PyErr {
+    let (sent, rows) = match error.reached() {
+        Reached::NotSent => (false, 0),
+        Reached::MaybeExecuted => (true, 0),
+        Reached::Delivered(rows) => (true, rows),
+    };
+    let exception = of_kind(py, error.kind(), &error.to_string());
+    let value = exception.value(py);
+    let described = value
+        .setattr("server_message", error.server_message())
+        .and_then(|()| value.setattr("sql_state", error.sql_state()))
+        .and_then(|()| value.setattr("query_id", error.query_id()))
+        .and_then(|()| value.setattr("sent", sent))
+        .and_then(|()| value.setattr("rows_delivered", rows));
+    described.err().unwrap_or(exception)
+}
+
+pub(crate) fn of_kind(py: Python<'_>, kind: ErrorKind, message: &str) -> PyErr {
+    let class = match kind {
+        ErrorKind::InvalidInput => "InvalidInputError",
+        ErrorKind::Connection => "ConnectionError",
+        ErrorKind::Authentication => "AuthenticationError",
+        ErrorKind::Forbidden => "ForbiddenError",
+        ErrorKind::NotFound => "NotFoundError",
+        ErrorKind::Query => "QueryError",
+        ErrorKind::Conversion => "ConversionError",
+        ErrorKind::SchemaMismatch => "SchemaMismatchError",
+        ErrorKind::Unsupported => "UnsupportedError",
+        ErrorKind::Protocol => "ProtocolError",
+        ErrorKind::Timeout => "TimeoutError",
+        ErrorKind::Cancelled => "CancelledError",
+        _ => "InternalError",
+    };
+    let errors = py.import("hive_reader._errors");
+    errors
+        .and_then(|errors| errors.call_method1(class, (message,)))
+        .map_or_else(|e| e, PyErr::from_value)
+}
+
+/// `?` for the facade's errors.
+pub(crate) trait OrRaise<T> {
+    fn or_raise(self, py: Python<'_>) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for Result<T, Error> {
+    fn or_raise(self, py: Python<'_>) -> PyResult<T> {
+        self.map_err(|error| exception(py, &error))
+    }
+}

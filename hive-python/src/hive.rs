@@ -1,0 +1,191 @@
+//! A configured server, and the reads and catalog calls that start from it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hive_reader::{Builder, DelegationToken, Error, ErrorKind, Execution, OPTIONS, Route};
+use pyo3::prelude::*;
+
+use crate::capsule::Schema;
+use crate::error::{self, OrRaise};
+use crate::read::{self, Read};
+use crate::result::Rows;
+use crate::{predicate, wait};
+
+type Pairs = Vec<(String, String)>;
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Hive {
+    hive: hive_reader::Hive,
+    number: u64,
+    closed: AtomicBool,
+}
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Scan(hive_reader::Scan);
+
+#[pymethods]
+impl Hive {
+    #[new]
+    fn new(py: Python<'_>, defaults: Pairs, url: Option<&str>, options: Pairs) -> PyResult<Hive> {
+        let builder = configure(with(hive_reader::Hive::builder(), &defaults), url, &options);
+        let hive = builder.build().or_raise(py)?;
+        Ok(Hive { hive, number: read::fresh_number(), closed: AtomicBool::new(false) })
+    }
+
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        self.closed.store(true, Ordering::SeqCst);
+        read::close_all(py, Some(self.number))
+    }
+
+    fn query(
+        &self,
+        py: Python<'_>,
+        sql: String,
+        schema: Option<String>,
+        bar: Option<Py<PyAny>>,
+    ) -> PyResult<Rows> {
+        let query = schema.into_iter().fold(self.hive.query(sql), hive_reader::Query::schema);
+        self.start(py, || query.start(), bar)
+    }
+
+    fn read(&self, py: Python<'_>, scan: &Scan, bar: Option<Py<PyAny>>) -> PyResult<Rows> {
+        self.start(py, || scan.0.clone().start(), bar)
+    }
+
+    fn scan(
+        &self,
+        py: Python<'_>,
+        table: &str,
+        columns: Option<Vec<String>>,
+        filter: Option<&str>,
+        limit: Option<u64>,
+        route: &str,
+    ) -> PyResult<Scan> {
+        let route = match route {
+            "hs2" => Route::Hs2,
+            "auto" => Route::Auto,
+            "direct" => Route::Direct,
+            _ => {
+                let problem = "route must be 'hs2', 'auto' or 'direct'";
+                return Err(error::of_kind(py, ErrorKind::InvalidInput, problem));
+            }
+        };
+        let scan = self.hive.table(table).or_raise(py)?.route(route);
+        let scan = columns.into_iter().fold(scan, hive_reader::Scan::select);
+        let scan = limit.into_iter().fold(scan, hive_reader::Scan::limit);
+        filter.into_iter().try_fold(scan, hive_reader::Scan::filter_sql).map(Scan).or_raise(py)
+    }
+
+    /// The schema, and the plan as text.
+    fn plan(&self, py: Python<'_>, scan: &Scan) -> PyResult<(Schema, String)> {
+        let scan = scan.0.clone();
+        self.ask(py, |_| scan.plan()).map(|plan| (Schema(plan.schema()), plan.explain()))
+    }
+
+    fn arrow_schema(&self, py: Python<'_>, columns: &str) -> PyResult<Schema> {
+        self.hive.arrow_schema(columns).map(Schema).or_raise(py)
+    }
+
+    fn databases(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.ask(py, |hive| hive.databases())
+    }
+
+    fn tables(&self, py: Python<'_>, database: Option<String>) -> PyResult<Vec<String>> {
+        self.ask(py, move |hive| hive.tables(database.as_deref()))
+    }
+
+    #[allow(clippy::type_complexity)]
+    fn describe(
+        &self,
+        py: Python<'_>,
+        table: String,
+    ) -> PyResult<Vec<(String, String, Option<String>, bool)>> {
+        let columns = self.ask(py, move |hive| hive.describe(&table))?.columns.into_iter();
+        Ok(columns.map(|c| (c.name, c.type_name, c.comment, c.is_partition_key)).collect())
+    }
+
+    fn partitions(&self, py: Python<'_>, table: String) -> PyResult<Vec<Pairs>> {
+        let partitions = self.ask(py, move |hive| hive.partitions(&table))?;
+        Ok(partitions.into_iter().map(|partition| partition.values).collect())
+    }
+
+    /// Rows and bytes.
+    fn statistics(&self, py: Python<'_>, table: String) -> PyResult<(Option<u64>, Option<u64>)> {
+        self.ask(py, move |hive| hive.statistics(&table)).map(|found| (found.rows, found.bytes))
+    }
+
+    /// A token and its server, if this signs in with Kerberos.
+    fn delegate(&self, py: Python<'_>) -> PyResult<Option<(String, Option<String>)>> {
+        let token = self.ask(py, |hive| hive.delegate())?;
+        Ok(token.map(|token| (token.reveal().into(), token.server().map(String::from))))
+    }
+
+    fn fetch_token(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |hive| hive.fetch_token()).map(|token| token.reveal().into())
+    }
+
+    fn renew_token(&self, py: Python<'_>, token: String) -> PyResult<()> {
+        self.ask(py, move |hive| hive.renew_token(&DelegationToken::new(&token)))
+    }
+
+    fn cancel_token(&self, py: Python<'_>, token: String) -> PyResult<()> {
+        self.ask(py, move |hive| hive.cancel_token(&DelegationToken::new(&token)))
+    }
+}
+
+impl Hive {
+    fn start(
+        &self,
+        py: Python<'_>,
+        start: impl FnOnce() -> Result<Execution, Error>,
+        bar: Option<Py<PyAny>>,
+    ) -> PyResult<Rows> {
+        // The GIL is held from the check until the read is listed, so `close` cannot miss it.
+        self.check_open(py)?;
+        Rows::of(py, Read::new(start().or_raise(py)?, self.number), bar)
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        question: impl FnOnce(hive_reader::Hive) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        self.check_open(py)?;
+        let hive = self.hive.clone();
+        wait::call(py, move || question(hive))
+    }
+
+    fn check_open(&self, py: Python<'_>) -> PyResult<()> {
+        match self.closed.load(Ordering::SeqCst) {
+            true => Err(error::of_kind(py, ErrorKind::InvalidInput, "the connection is closed")),
+            false => Ok(()),
+        }
+    }
+}
+
+#[pymethods]
+impl Scan {
+    /// With a further filter, as [`predicate`] describes it.
+    fn narrowed(&self, filter: &Bound<'_, PyAny>) -> PyResult<Scan> {
+        Ok(Scan(self.0.clone().filter(predicate::parse(filter)?)))
+    }
+}
+
+#[pyfunction]
+pub(crate) fn holds_secret(url: Option<&str>, options: Pairs) -> bool {
+    configure(hive_reader::Hive::builder(), url, &options).holds_secret()
+}
+
+/// Each option's name, and the form of its value.
+#[pyfunction]
+pub(crate) fn options() -> Vec<(&'static str, &'static str)> {
+    OPTIONS.iter().map(|option| (option.name(), option.value())).collect()
+}
+
+fn configure(builder: Builder, url: Option<&str>, options: &Pairs) -> Builder {
+    with(url.into_iter().fold(builder, Builder::url), options)
+}
+
+fn with(builder: Builder, options: &Pairs) -> Builder {
+    options.iter().fold(builder, |builder, (key, value)| builder.option(key, value))
+}

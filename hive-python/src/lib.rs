@@ -1,0 +1,40 @@
+//! `hive_reader._native`, the private half of the Python package. It knows only the facade.
+//!
+//! A thread that Python did not start never takes the GIL here, so a read can always finish its
+//! clean-up, whatever the interpreter is doing.
+//!
+//! ```python
+//! import hive_reader
+//!
+//! with hive_reader.connect("jdbc:hive2://hs2.example.com:10000/sales") as hive:
+//!     orders = hive.table("orders", columns=["id", "total"]).to_pandas()
+//! ```
+
+mod capsule;
+mod error;
+mod hive;
+mod logs;
+mod predicate;
+mod read;
+mod result;
+mod wait;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::capsule::{Batch, Batches, Schema};
+    #[pymodule_export]
+    use crate::hive::{Hive, Scan, holds_secret, options};
+    #[pymodule_export]
+    use crate::read::close_all;
+    #[pymodule_export]
+    use crate::result::Rows;
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::logs::install();
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}

@@ -1,0 +1,83 @@
+"""The tests use the installed wheel and a real Hive. `cargo xtask python` provides both."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import hive_reader
+import pytest
+from lab import Lab
+
+for name in [name for name in os.environ if name.startswith(("HIVE_", "KRB5", "RAY_"))]:
+    if name != "HIVE_READER_CACHE":
+        del os.environ[name]
+LAB_ENVIRONMENT = dict(os.environ)
+# Ray reads these on import. Without them it asks the network for its address, and reports usage.
+os.environ.update(
+    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0", RAY_DATA_USAGE_DISABLED="1"
+)
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    assert "site-packages" in hive_reader.__file__
+    with Lab({**LAB_ENVIRONMENT, "TMPDIR": str(tmp_path_factory.mktemp("lab"))}) as lab:
+        yield lab
+
+
+@pytest.fixture
+def hive(lab):
+    with hive_reader.connect(lab.url) as hive:
+        yield hive
+
+
+@pytest.fixture
+def sign_in(lab, monkeypatch):
+    """Gives a profile's URL, and this process the environment that it needs."""
+
+    def sign_in(profile):
+        cell = lab.ask("cell", profile)
+        for name, value in cell["environment"]:
+            monkeypatch.setenv(name, value)
+        return cell["url"]
+
+    return sign_in
+
+
+@pytest.fixture(scope="session")
+def ray_logs(lab):
+    """Starts Ray, whose workers have no Kerberos ticket, and gives the folder of its logs."""
+    import ray
+
+    # Its sockets' paths must be short.
+    home = Path(tempfile.mkdtemp(prefix="ray", dir="/tmp"))
+    # Unless this file exists, Ray probes cloud metadata addresses whatever the other switches say.
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        for name, value in lab.ask("cell", "kerberos")["environment"]:
+            patch.setenv(name, value)
+        patch.setenv("KRB5CCNAME", str(home / "no-ticket"))
+        ray.init(
+            address="local",
+            num_cpus=3,
+            resources={"TPU": 0, "near-hive": 1},
+            object_store_memory=400 << 20,
+            include_dashboard=False,
+            _temp_dir=str(home / "r"),
+        )
+    yield home / "r"
+    ray.shutdown()
+    shutil.rmtree(home, ignore_errors=True)
+
+
+@pytest.fixture
+def context(ray_logs):
+    """Ray Data's settings, for this test alone."""
+    from ray.data import DataContext
+
+    with DataContext.current(DataContext.get_current().copy()):
+        context = DataContext.get_current()
+        context.enable_progress_bars = False
+        yield context

@@ -1,0 +1,118 @@
+"""The Python side of `integration/src/bin/lab-service.rs`."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import threading
+import time
+
+import hive_reader
+
+
+class Lab:
+    def __init__(self, environment):
+        self._service = subprocess.Popen(
+            [environment["LAB_SERVICE"]],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            text=True,
+        )
+        self._turn = threading.Lock()
+        self._tables = set()
+        self.facts = self.ask("facts")
+        self.url = self.ask("cell", "none")["url"]
+        self.ask("numbers")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self._service.communicate()
+
+    def ask(self, *words):
+        with self._turn:
+            print(json.dumps([str(word) for word in words]), file=self._service.stdin, flush=True)
+            answer = json.loads(self._service.stdout.readline())
+        assert "error" not in answer, answer["error"]
+        return answer["value"]
+
+    def run(self, *statements):
+        for sql in statements:
+            hive_reader.connect(self.url, show_server_message=True).query(sql).close()
+
+    def text_table(self, name, columns, rows):
+        """Makes an external table, once. `rows` are lines with commas between fields."""
+        if name not in self._tables:
+            folder = os.path.join(self.facts["folder"], "files", name)
+            os.makedirs(folder)
+            with open(os.path.join(folder, "data"), "w", encoding="utf-8") as file:
+                file.writelines(f"{row}\n" for row in rows)
+            self.run(
+                f"CREATE EXTERNAL TABLE {name} ({columns}) ROW FORMAT DELIMITED "
+                f"FIELDS TERMINATED BY ',' COLLECTION ITEMS TERMINATED BY '|' LOCATION '{folder}'"
+            )
+            self._tables.add(name)
+        return name
+
+    def every_type(self):
+        if "every_type" not in self._tables:
+            self.run(*self.ask("every_type", "every_type"))
+            self._tables.add("every_type")
+        return "every_type"
+
+    def proxy(self, fault="none", after=0, transport="binary"):
+        """`fault` is "cut" or "stall", and comes after that many fetches."""
+        return Proxy(self, self.ask("proxy", transport, fault, after), transport)
+
+    def await_job(self, name):
+        eventually("the job runs", lambda: self.ask("heartbeat", name) is not None)
+
+    def assert_halts(self, name):
+        def stands_still():
+            before = self.ask("heartbeat", name)
+            time.sleep(1)
+            return before is not None and self.ask("heartbeat", name) == before
+
+        eventually("the job halts", stands_still)
+
+
+class Proxy:
+    """In front of a server that keeps a session when its connection is lost."""
+
+    def __init__(self, lab, port, transport):
+        self._lab, self._port = lab, port
+        self.url = f"hive://127.0.0.1:{port}?transport_mode={transport}"
+
+    def __getitem__(self, count):
+        return self._lab.ask("seen", self._port)[count]
+
+    def assert_no_leak(self):
+        assert self["sessions"] > 0
+        assert self._lab.ask("leaks", self._port) == []
+
+    def assert_cleans_up(self):
+        eventually("every session is closed", lambda: self["closed"] >= self["sessions"])
+        self.assert_no_leak()
+
+
+def eventually(what, condition):
+    give_up = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < give_up, f"gave up waiting until {what}"
+        time.sleep(0.05)
+
+
+def python(program, *arguments, **options):
+    """Starts a program in an interpreter of its own, with `sys` and `hive_reader` imported."""
+    program = "import sys, hive_reader\n" + textwrap.dedent(program)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    return subprocess.Popen([sys.executable, "-c", program, *arguments], **options)
+
+
+def output(process):
+    printed, errors = process.communicate(timeout=120)
+    assert process.returncode == 0, errors
+    return printed

@@ -1,0 +1,118 @@
+"""Every way out of a read leaves nothing on the server, and no wait holds the GIL."""
+
+import os
+import signal
+import threading
+import time
+
+import hive_reader
+import pyarrow as pa
+import pytest
+from consumers import CONSUMERS, OUR_OWN
+from lab import eventually, output, python
+
+HERE = os.path.dirname(__file__)
+
+
+def test_ctrl_c_cancels_a_job(lab):
+    proxy = lab.proxy()
+    program = "hive_reader.connect(sys.argv[1]).query(sys.argv[2])"
+    process = python(program, proxy.url, lab.ask("slow_query", "ctrl_c", 600))
+    lab.await_job("ctrl_c")
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=60)[1].endswith("KeyboardInterrupt\n")
+    proxy.assert_no_leak()
+    lab.assert_halts("ctrl_c")
+
+
+@pytest.mark.parametrize("consumer", ["pyarrow", "polars", "to_arrow", "iteration"])
+def test_ctrl_c_ends_a_wait_for_rows_and_is_not_taken_for_a_failure(lab, consumer):
+    proxy = lab.proxy("stall", after=2)
+    program = """
+        import time, polars, pyarrow
+        from consumers import CONSUMERS
+        result = hive_reader.connect(sys.argv[1]).table("numbers")
+        try:
+            try:
+                CONSUMERS[sys.argv[2]](result)
+            except Exception:
+                time.sleep(0.1)
+        except KeyboardInterrupt:
+            print("interrupted", flush=True)
+            input()
+    """
+    process = python(program, proxy.url, consumer, cwd=HERE, stdin=-1)
+    eventually("the fetch stalls", lambda: proxy["fetches"] == 3)
+    time.sleep(0.5)
+    process.send_signal(signal.SIGINT)
+    assert process.stdout.readline() == "interrupted\n"
+    proxy.assert_no_leak()
+    process.communicate("\n")
+
+
+@pytest.mark.parametrize("consumer", CONSUMERS)
+def test_another_thread_runs_during_a_wait_and_can_end_it(lab, consumer):
+    proxy = lab.proxy("stall", after=2)
+    result = hive_reader.connect(proxy.url, timeout=60).table("numbers")
+
+    def close_once_stalled():
+        eventually("the fetch stalls", lambda: proxy["fetches"] == 3)
+        time.sleep(0.5)
+        result.close()
+
+    closer = threading.Thread(target=close_once_stalled)
+    closer.start()
+    kind = hive_reader.CancelledError if consumer in OUR_OWN else Exception
+    with pytest.raises(kind, match="cancelled"):
+        CONSUMERS[consumer](result)
+    closer.join()
+    proxy.assert_no_leak()
+
+
+def with_the_result(hive):
+    with hive.table("numbers") as result:
+        next(iter(result))
+    return result
+
+
+def with_the_connection(hive):
+    with hive:
+        reader = pa.RecordBatchReader.from_stream(hive.table("numbers"))
+    with pytest.raises(hive_reader.InvalidInputError, match="the connection is closed"):
+        hive.databases()
+    return reader
+
+
+def by_dropping(hive):
+    for _ in hive.table("numbers"):
+        break
+
+
+def by_releasing_the_stream(hive):
+    result = hive.table("numbers")
+    pa.RecordBatchReader.from_stream(result).read_next_batch()
+    return result
+
+
+@pytest.mark.parametrize(
+    "leave", [with_the_result, with_the_connection, by_dropping, by_releasing_the_stream]
+)
+def test_leaving_early_closes_the_query(lab, leave):
+    proxy = lab.proxy()
+    _kept = leave(hive_reader.connect(proxy.url, fetch_size=100))
+    assert proxy["rows"] < 20_000
+    proxy.assert_no_leak()
+
+
+def test_an_exit_closes_what_a_daemon_thread_is_reading(lab):
+    proxy = lab.proxy("stall", after=2)
+    program = """
+        import contextlib, threading, pyarrow
+        def read():
+            with contextlib.suppress(hive_reader.CancelledError):
+                result.to_arrow()
+        result = hive_reader.connect(sys.argv[1]).table("numbers")
+        threading.Thread(target=read, daemon=True).start()
+    """
+    output(python(program, proxy.url))
+    proxy.assert_no_leak()

@@ -1,0 +1,89 @@
+//! Lends the fixture to the Python tests: a JSON list in on each line, such as
+//! `["cell", "kerberos"]`, and one line of JSON out. Its servers end with it.
+
+use std::collections::HashMap;
+use std::io::stdin;
+
+use anyhow::{Context, Result, bail};
+use hs2_proto::generated::TOpenSessionReq;
+use integration::lab::{LDAP_PASSWORD, LDAP_USER};
+use integration::proxy::{Action, Exchange, Proxy};
+use integration::{every_type, fixture};
+use serde_json::{Value, json};
+
+fn main() -> Result<()> {
+    let mut proxies = HashMap::new();
+    for line in stdin().lines() {
+        let words: Vec<String> = serde_json::from_str(&line?)?;
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        match answer(&words, &mut proxies) {
+            Ok(value) => println!("{}", json!({"value": value})),
+            Err(error) => println!("{}", json!({"error": format!("{error:#}")})),
+        }
+    }
+    Ok(())
+}
+
+fn answer(words: &[&str], proxies: &mut HashMap<String, Proxy>) -> Result<Value> {
+    let lab = fixture::lab();
+    let named = |port: &str| proxies.get(port).context("no such proxy");
+    Ok(match *words {
+        ["facts"] => json!({
+            "folder": lab.server.folder,
+            "ldap_user": LDAP_USER,
+            "ldap_password": LDAP_PASSWORD,
+        }),
+        ["cell", profile] => {
+            let cell = lab.cell(profile)?;
+            json!({"url": cell.url, "environment": cell.environment})
+        }
+        ["ca_file"] => json!(lab.pki()?.path("ca.pem")),
+        ["numbers"] => json!(fixture::numbers()),
+        ["every_type", table] => {
+            let cases: Vec<_> = every_type::CASES.iter().collect();
+            json!(every_type::statements(table, "RCFILE", &cases))
+        }
+        ["slow_query", name, seconds] => json!(fixture::slow_query(name, seconds.parse()?)),
+        ["heartbeat", name] => json!(fixture::heartbeat(name)),
+        // The fault comes once that many fetches of a data statement's rows have passed.
+        ["proxy", transport, fault, fetches] => {
+            let (fault, fetches) = (fault.to_string(), fetches.parse::<usize>()?);
+            let script = move |call: &Exchange, earlier: &[Exchange]| {
+                let is_due = call.rows_asked().is_some()
+                    && earlier.iter().any(|call| call.data_statement().is_some())
+                    && data_fetches(earlier).count() == fetches;
+                match &*fault {
+                    "cut" if is_due => Action::DropReply,
+                    "stall" if is_due => Action::Stall,
+                    _ => Action::Forward,
+                }
+            };
+            let proxy = match transport {
+                "http" => Proxy::over_http(&lab.server, script)?,
+                _ => Proxy::scripted(lab.server.port, script)?,
+            };
+            json!(proxies.entry(proxy.port.to_string()).or_insert(proxy).port)
+        }
+        ["seen", port] => {
+            let (proxy, calls) = (named(port)?, named(port)?.exchanges());
+            let replies: Vec<_> = data_fetches(&calls).filter_map(Exchange::rows).collect();
+            let sessions = calls.iter().filter(|call| call.request::<TOpenSessionReq>().is_some());
+            json!({
+                "statements": proxy.data_statements(),
+                "sessions": sessions.count(),
+                "closed": calls.iter().filter(|call| call.method == "CloseSession").count(),
+                "fetches": data_fetches(&calls).count(),
+                "rows": replies.iter().map(|rows| rows.rows()).sum::<usize>(),
+                "bytes": replies.iter().map(|rows| rows.byte_size()).sum::<usize>(),
+            })
+        }
+        ["leaks", port] => json!(named(port)?.leaks()?),
+        _ => bail!("unknown request"),
+    })
+}
+
+/// The fetches of rows since the first data statement.
+fn data_fetches(calls: &[Exchange]) -> impl Iterator<Item = &Exchange> {
+    let from_statement = calls.iter().skip_while(|call| call.data_statement().is_none());
+    from_statement.filter(|call| call.rows_asked().is_some())
+}

@@ -1,0 +1,154 @@
+//! `cargo xtask wheel` and `cargo xtask python`: the wheel, and its tests from a clean environment.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use integration::lab::HIVE_4_0;
+use integration::machine;
+
+use crate::cargo;
+
+const LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
+const SOURCE: [&str; 2] = ["hive-python/python", "integration/bench"];
+const MATURIN: &str = "maturin==1.16.0";
+const FOR_RELEASE: &[&str] = &[MATURIN, "ziglang==0.17.1"];
+const FOR_TESTS: &[&str] = &[
+    "duckdb==2.0.1",
+    "impyla==0.24.0",
+    "ipykernel",
+    "mypy==2.5.0",
+    "pandas==3.1.2",
+    "polars==2.2.0",
+    "psutil",
+    "pyarrow==27.0.0",
+    "pyhive[hive-pure-sasl]==0.7.0",
+    "pytest==9.2.0",
+    "ray[data]==2.61.0",
+];
+/// The least that `pyproject.toml` allows.
+const OLDEST: &[&str] =
+    &["duckdb==1.1.3", "numpy<2", "pandas==2.0.0", "polars==1.3.0", "pyarrow==16.0.0", "pytest"];
+/// What needs neither Ray nor the newest Python.
+const CORE_TESTS: [&str; 3] = [
+    "hive-python/tests/test_reading.py",
+    "hive-python/tests/test_secured.py",
+    "hive-python/tests/test_stopping.py",
+];
+
+pub(crate) fn lint() -> Result<()> {
+    let tools = machine::python_tools("python-linters", LINTERS)?;
+    machine::run(Command::new(tools.join("ruff")).args(["check", "--no-cache"]))?;
+    machine::run(Command::new(tools.join("ruff")).args(["format", "--check", "--no-cache"]))?;
+    let options = ["--strict", "--ignore-missing-imports", "--cache-dir=/dev/null"];
+    machine::run(Command::new(tools.join("mypy")).args(options).args(SOURCE))
+}
+
+/// The optimised wheel. Zig links it against the oldest glibc that Rust supports.
+pub(crate) fn release_wheel(folder: &Path) -> Result<PathBuf> {
+    let tools = machine::python_tools("python-release", FOR_RELEASE)?;
+    let mut maturin = maturin(&tools, "--release --zig --compatibility manylinux_2_17")?;
+    maturin.env("CARGO_ZIGBUILD_PYTHON_PATH", tools.join("python")).env("SASL2_DIR", cyrus()?);
+    build(maturin, folder)
+}
+
+/// Tests an unoptimised wheel. `arguments` go to pytest.
+pub(crate) fn test(arguments: &[String]) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let tools = machine::python_tools("python-build", &[MATURIN])?;
+    let wheel = build(maturin(&tools, "--compatibility linux")?, scratch.path())?;
+    let python = machine::python_tools("python-tests", FOR_TESTS)?.join("python");
+    install(&python, &["--force-reinstall", "--no-deps", &wheel.display().to_string()])?;
+    pytest(&python, arguments)
+}
+
+/// Tests the release wheel on the oldest Python and libraries, and an install from a git URL.
+pub(crate) fn test_installs() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let wheel = release_wheel(scratch.path())?.display().to_string();
+    let oldest = machine::conda("python-3.9", "python=3.9")?.join("bin/python");
+    let python = environment(&oldest, &scratch.path().join("oldest"))?;
+    install(&python, &[OLDEST, &[&wheel]].concat())?;
+    pytest(&python, &CORE_TESTS.map(String::from))?;
+
+    let python = environment(Path::new("python3"), &scratch.path().join("from-git"))?;
+    let url = format!("git+file://{}", std::env::current_dir()?.display());
+    install(&python, &[&format!("hive-reader[pandas,polars] @ {url}"), "duckdb", "pytest"])?;
+    pytest(&python, &[CORE_TESTS[1].into()])
+}
+
+/// Zig keeps out of the system's folders, which hold a newer glibc. So it gets one with Cyrus SASL
+/// alone, which it must find though the wheel does not link it.
+fn cyrus() -> Result<PathBuf> {
+    let system = |variable| {
+        machine::output(Command::new("pkg-config").args(["--variable", variable, "libsasl2"]))
+    };
+    let (libraries, headers) = (system("libdir")?, system("includedir")?);
+    machine::cached("cyrus", &format!("{libraries}{headers}"), |folder| {
+        for (from, to, name) in [(&libraries, "lib", "libsasl2.so"), (&headers, "include", "sasl")]
+        {
+            fs::create_dir(folder.join(to))?;
+            symlink(Path::new(from.trim()).join(name), folder.join(to).join(name))?;
+        }
+        Ok(())
+    })
+}
+
+fn maturin(tools: &Path, options: &str) -> Result<Command> {
+    machine::build_tools()?;
+    let mut maturin = cargo::beside(tools.join("maturin"));
+    maturin.arg("build").args(options.split(' '));
+    Ok(maturin)
+}
+
+fn build(mut maturin: Command, folder: &Path) -> Result<PathBuf> {
+    let built = tempfile::tempdir()?;
+    machine::run(maturin.arg("--out").arg(built.path()))?;
+    let wheel = fs::read_dir(built.path())?.next().context("maturin made no wheel")??;
+    let kept = folder.join(wheel.file_name());
+    fs::create_dir_all(folder)?;
+    fs::copy(wheel.path(), &kept)?;
+    Ok(kept)
+}
+
+fn environment(python: &Path, folder: &Path) -> Result<PathBuf> {
+    machine::run(Command::new(python).args(["-m", "venv"]).arg(folder))?;
+    Ok(folder.join("bin/python"))
+}
+
+fn install(python: &Path, arguments: &[&str]) -> Result<()> {
+    let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
+    machine::run(cargo::beside(python).args(pip).args(arguments))
+}
+
+/// Ray probes the network unless it is told not to. The tests tell it, and where the system allows
+/// they also run in a network namespace that has only loopback.
+fn pytest(python: &Path, arguments: &[String]) -> Result<()> {
+    let service = cargo::build("lab-service", "dev")?;
+    HIVE_4_0.jars()?;
+    machine::Unpacked::daemons()?;
+    machine::require("iproute2", &["sh", "-c", "PATH=$PATH:/usr/sbin:/sbin ip -V"])?;
+    let isolated = |how: &[&str]| {
+        let mut unshare = Command::new("unshare");
+        let script = "PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec \"$@\"";
+        unshare.args(how).args(["sh", "-c", script, "sh"]);
+        unshare
+    };
+    let ways: [&[&str]; 2] = [&["--net"], &["--net", "--map-current-user", "--keep-caps"]];
+    let mut command =
+        match ways.iter().find(|how| machine::output(isolated(how).arg("true")).is_ok()) {
+            Some(how) => isolated(how),
+            None => {
+                eprintln!(
+                    "No network namespace can be made here, so the Python tests run without one."
+                );
+                Command::new("env")
+            }
+        };
+    command.env("LAB_SERVICE", service).env("PYTHONDONTWRITEBYTECODE", "1");
+    let status = command.arg(python).args(["-m", "pytest"]).args(arguments).status()?;
+    ensure!(status.success(), "the Python tests failed");
+    Ok(())
+}
