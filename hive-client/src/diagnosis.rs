@@ -14,6 +14,8 @@ pub enum Cause {
     NotFound,
     /// The user lacks a privilege, or the server's rules forbid a setting or a query.
     Forbidden,
+    /// What was to be created exists, or what was to be dropped is in use.
+    Conflict,
     /// The server ended the query at a time limit.
     TimedOut,
     /// The server is the passive one of a pair.

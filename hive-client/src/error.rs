@@ -25,6 +25,12 @@ pub enum Error {
     /// ZooKeeper could not be read, or lists no server.
     #[error("ZooKeeper discovery failed: {0}")]
     Discovery(String),
+    /// Why each of the metastore's endpoints could not be used.
+    #[error("no metastore could be used")]
+    NoMetastore(Vec<(hs2_auth::Endpoint, Error)>),
+    /// A create or drop got no reply, and the catalog could not tell whether it was made.
+    #[error("{0}; the change may have been made")]
+    OutcomeUnknown(Box<Error>),
     /// An earlier failure or an abandoned fetch took the session's connection.
     #[error("the session has no connection any more")]
     Disconnected,
@@ -76,6 +82,10 @@ impl ServerError {
     pub(crate) fn stated(cause: Cause, summary: &str) -> ServerError {
         let diagnosis = Diagnosis { cause, summary: summary.into(), position: None };
         ServerError { diagnosis, ..ServerError::new(None, None, String::new()) }
+    }
+
+    pub(crate) fn saying(self, message: String) -> ServerError {
+        ServerError { message: Redacted::new(message), ..self }
     }
 
     /// The kind of mistake.

@@ -1,4 +1,4 @@
-//! HiveServer2 sessions and operations.
+//! HiveServer2 sessions and operations, and the [`Metastore`]'s catalog.
 //!
 //! This crate knows nothing of Arrow or of read routes. It never replays a statement or a fetch:
 //! a failed call consumes the connection, and a failed fetch consumes its [`Cursor`], so a retry
@@ -34,6 +34,7 @@ mod diagnosis;
 mod discovery;
 mod error;
 mod metadata;
+mod metastore;
 mod operation;
 mod rpc;
 mod session;
@@ -48,5 +49,6 @@ pub use diagnosis::Cause;
 pub use discovery::{Published, discover};
 pub use error::{Error, ServerError};
 pub use hs2_proto::{Error as ProtocolError, Limits, RowSet};
+pub use metastore::{Metastore, MetastoreConfig};
 pub use operation::{Operation, Status};
 pub use session::{CLEAN_UP_TIMEOUT, Session};

@@ -1,7 +1,10 @@
 //! One request, then its reply. Each step consumes the connection, and only success returns it.
 
+use std::io::BufRead;
+
 use hs2_auth::{Interrupt, Timeouts, Transport};
 use hs2_proto::generated::TFetchResultsReq;
+use hs2_proto::metastore::{self, Exception, Method};
 use hs2_proto::{Call, FetchReply, Limits};
 
 use crate::Error;
@@ -16,6 +19,9 @@ pub(crate) struct Connection {
 /// A connection that owes one reply.
 pub(crate) struct Pending(Connection);
 
+/// The inner error is a refusal by the server's Thrift layer, which leaves the connection whole.
+type Answered<T> = Result<(Connection, Result<T, Error>), Error>;
+
 impl Connection {
     pub(crate) fn new(transport: Transport, limits: Limits) -> Connection {
         Connection { transport, limits, sequence: 0 }
@@ -26,24 +32,29 @@ impl Connection {
     }
 
     pub(crate) fn send<C: Call>(self, request: &C) -> Result<Pending, Error> {
-        let sequence = self.sequence.wrapping_add(1);
-        log::trace!("sending {}", C::METHOD);
-        let transport = self.transport.send(&hs2_proto::encode_call(request, sequence)?)?;
-        Ok(Pending(Connection { transport, sequence, ..self }))
+        self.send_with(C::METHOD, |sequence| hs2_proto::encode_call(request, sequence))
     }
 
-    /// The inner error is a refusal by the server's Thrift layer, which leaves the connection whole.
-    #[allow(clippy::type_complexity)]
-    pub(crate) fn call<C: Call>(
+    /// A call to HiveServer2.
+    pub(crate) fn call<C: Call>(self, request: &C) -> Answered<C::Reply> {
+        self.send(request)?.receive(hs2_proto::read_reply::<C>)
+    }
+
+    /// A call to the metastore.
+    pub(crate) fn invoke<M: Method>(self, arguments: &M) -> Answered<Result<M::Value, Exception>> {
+        self.send_with(M::NAME, |sequence| metastore::encode_method(arguments, sequence))?
+            .receive(metastore::read_outcome::<M>)
+    }
+
+    fn send_with(
         self,
-        request: &C,
-    ) -> Result<(Connection, Result<C::Reply, Error>), Error> {
-        let Pending(mut this) = self.send(request)?;
-        match hs2_proto::read_reply::<C>(&mut this.transport, this.sequence, this.limits) {
-            Ok(reply) => Ok((this, Ok(reply))),
-            Err(refusal @ hs2_proto::Error::Refused(_)) => Ok((this, Err(refusal.into()))),
-            Err(error) => Err(error.into()),
-        }
+        method: &str,
+        encode: impl FnOnce(i32) -> Result<Vec<u8>, hs2_proto::Error>,
+    ) -> Result<Pending, Error> {
+        let sequence = self.sequence.wrapping_add(1);
+        log::trace!("sending {method}");
+        let transport = self.transport.send(&encode(sequence)?)?;
+        Ok(Pending(Connection { transport, sequence, ..self }))
     }
 
     pub(crate) fn fetch(
@@ -55,6 +66,18 @@ impl Connection {
 }
 
 impl Pending {
+    fn receive<T>(
+        self,
+        read: fn(&mut dyn BufRead, i32, Limits) -> Result<T, hs2_proto::Error>,
+    ) -> Answered<T> {
+        let Pending(mut this) = self;
+        match read(&mut this.transport, this.sequence, this.limits) {
+            Ok(reply) => Ok((this, Ok(reply))),
+            Err(refusal @ hs2_proto::Error::Refused(_)) => Ok((this, Err(refusal.into()))),
+            Err(error) => Err(error.into()),
+        }
+    }
+
     pub(crate) fn receive_rows(self) -> Result<(Connection, FetchReply), Error> {
         let Pending(mut this) = self;
         let reply = hs2_proto::read_fetch(&mut this.transport, this.sequence, this.limits)?;

@@ -11,10 +11,13 @@
 //! # Ok::<(), hive_model::ParseError>(())
 //! ```
 
+mod datasource;
 mod filter;
 mod hive_type;
 mod name;
+mod new_table;
 mod predicate;
+mod record;
 mod redacted;
 mod server;
 mod table;
@@ -24,7 +27,9 @@ mod type_parser;
 pub use filter::{Filter, LikePattern, Test, Value};
 pub use hive_type::{Field, HiveType};
 pub use name::{TableName, identifier, quote_identifier};
+pub use new_table::NewTable;
 pub use predicate::{ColumnRef, Comparison, Literal, Predicate, col};
+pub use record::{DatabaseRecord, PartitionRecord, Properties, Storage, TableRecord};
 pub use redacted::Redacted;
 pub use server::Server;
 pub use table::{Column, Partition, Statistics, Table};
@@ -48,4 +53,10 @@ pub enum ParseError {
     /// A type has more levels than the limit.
     #[error("the type nests deeper than {0} levels; raise max_nesting")]
     TooDeep(usize),
+    /// A [`NewTable`] contradicts itself.
+    #[error("invalid table: {0}")]
+    Table(String),
+    /// A datasource table's properties do not hold a whole schema.
+    #[error("the schema that Spark stored for the table is malformed")]
+    SparkSchema,
 }

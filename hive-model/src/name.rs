@@ -23,6 +23,12 @@ impl TableName {
         &self.table
     }
 
+    /// The same name, in `database` if it has none.
+    pub fn or_in(&self, database: &str) -> TableName {
+        let database = self.database.clone().or(Some(database.into()));
+        TableName { database, table: self.table.clone() }
+    }
+
     /// The name in backticks, for SQL.
     pub fn quoted(&self) -> String {
         let parts = self.database.iter().chain([&self.table]);

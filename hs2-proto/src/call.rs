@@ -82,10 +82,30 @@ pub(crate) fn read_struct<T: TSerializable>(input: &mut Input) -> Result<T, Erro
 
 /// Returns the whole message, and what `read_result` made of its result field.
 pub(crate) fn read_envelope<T>(
-    mut input: Input,
+    input: Input,
     method: &str,
     sequence: i32,
     read_result: impl Fn(&mut Input) -> Result<T, Error>,
+) -> Result<(Vec<u8>, T), Error> {
+    read_message(input, method, sequence, |input| {
+        let mut result = None;
+        while let Some(field) = input.field()? {
+            match field {
+                (0, STRUCT) if result.is_none() => result = Some(read_result(input)?),
+                (0, _) => return Err(Error::Malformed("the result is repeated or mistyped")),
+                (_, kind) => input.skip(kind, 1, 0)?,
+            }
+        }
+        result.ok_or(Error::Malformed("the reply has no result"))
+    })
+}
+
+/// Returns the whole message, and what `read_body` made of the struct after its header.
+pub(crate) fn read_message<T>(
+    mut input: Input,
+    method: &str,
+    sequence: i32,
+    read_body: impl Fn(&mut Input) -> Result<T, Error>,
 ) -> Result<(Vec<u8>, T), Error> {
     let version = input.array()?;
     if version != VERSION {
@@ -103,24 +123,20 @@ pub(crate) fn read_envelope<T>(
     if input.slice(name) != method.as_bytes() || i32::from_be_bytes(input.array()?) != sequence {
         return Err(wrong_call);
     }
+    if kind == REPLY {
+        let body = read_body(&mut input)?;
+        return Ok((input.finish()?, body));
+    }
 
-    let mut result = None;
     let mut refusal = ApplicationErrorKind::Unknown;
     while let Some(field) = input.field()? {
-        match (kind, field) {
-            (REPLY, (0, STRUCT)) if result.is_none() => result = Some(read_result(&mut input)?),
-            (REPLY, (0, _)) => return Err(Error::Malformed("the result is repeated or mistyped")),
-            (EXCEPTION, (2, I32)) => {
-                refusal = i32::from_be_bytes(input.array()?).try_into().unwrap_or(refusal);
-            }
-            (_, (_, kind)) => input.skip(kind, 1, 0)?,
+        match field {
+            (2, I32) => refusal = i32::from_be_bytes(input.array()?).try_into().unwrap_or(refusal),
+            (_, kind) => input.skip(kind, 1, 0)?,
         }
     }
-    let bytes = input.finish()?;
-    if kind == EXCEPTION {
-        return Err(Error::Refused(refusal));
-    }
-    Ok((bytes, result.ok_or(Error::Malformed("the reply has no result"))?))
+    input.finish()?;
+    Err(Error::Refused(refusal))
 }
 
 fn encode(

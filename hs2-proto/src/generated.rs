@@ -1,6 +1,6 @@
-//! TCLIService's structs and enums.
+//! The structs and enums of `idl/TCLIService.thrift`.
 //!
-//! `cargo xtask codegen` writes this file from `idl/TCLIService.thrift`. Do not edit it.
+//! `cargo xtask codegen` writes this file. Do not edit it.
 
 #![allow(missing_docs, unused_imports, clippy::all)]
 #![cfg_attr(rustfmt, rustfmt_skip)]
@@ -4819,4 +4819,4 @@ impl TSerializable for TFetchResultsResp {
   }
 }
 
-// Sources: a7a8fbf72f267fb2
+// Sources: d180c939b4b0f4db

@@ -1,4 +1,5 @@
-//! HiveServer2's wire format: the TCLIService messages in Thrift's binary protocol.
+//! HiveServer2's wire format: the TCLIService messages in Thrift's binary protocol. The
+//! [`metastore`]'s messages are here too.
 //!
 //! This crate turns requests into bytes and bytes into replies. It opens no socket and knows
 //! nothing of Arrow. Every length is checked against [`Limits`] and against the bytes that really
@@ -23,6 +24,7 @@ mod compact;
 mod fetch;
 pub mod generated;
 mod input;
+pub mod metastore;
 mod row_set;
 
 pub use call::{Call, encode_call, encode_reply, read_reply};
@@ -68,6 +70,13 @@ pub enum Error {
     /// read whole, so the connection is still usable.
     #[error("the server's Thrift layer refused the call ({0:?})")]
     Refused(thrift::ApplicationErrorKind),
+}
+
+impl Error {
+    /// Whether the server lacks the method that was called.
+    pub fn is_unknown_method(&self) -> bool {
+        matches!(self, Error::Refused(thrift::ApplicationErrorKind::UnknownMethod))
+    }
 }
 
 impl From<thrift::Error> for Error {

@@ -7,15 +7,18 @@ use anyhow::{Context, Result, ensure};
 use integration::machine;
 use regex_lite::{Captures, Regex};
 
-const IDL: &str = "hs2-proto/idl/TCLIService.thrift";
-const OUTPUT: &str = "hs2-proto/src/generated.rs";
+/// Each IDL's name, what the compiler calls its output, and where that goes.
+const UNITS: [(&str, &str, &str); 2] = [
+    ("TCLIService", "t_c_l_i_service.rs", "hs2-proto/src/generated.rs"),
+    ("Metastore", "metastore.rs", "hs2-proto/src/metastore/generated.rs"),
+];
 /// Debian 12's. Other versions lay their output out differently.
 const COMPILER: &str = "0.17.0";
 
 const HEADER: &str = "\
-//! TCLIService's structs and enums.
+//! The structs and enums of `idl/NAME.thrift`.
 //!
-//! `cargo xtask codegen` writes this file from `idl/TCLIService.thrift`. Do not edit it.
+//! `cargo xtask codegen` writes this file. Do not edit it.
 
 #![allow(missing_docs, unused_imports, clippy::all)]
 #![cfg_attr(rustfmt, rustfmt_skip)]
@@ -38,27 +41,36 @@ pub(crate) fn write() -> Result<()> {
     let version = machine::output(Command::new("thrift").arg("--version"))?;
     ensure!(version.contains(COMPILER), "codegen needs Thrift {COMPILER}, not {}", version.trim());
     let folder = tempfile::tempdir()?;
-    machine::output(
-        Command::new("thrift").args(["--gen", "rs", "-out"]).arg(folder.path()).arg(IDL),
-    )?;
-    let raw = fs::read_to_string(folder.path().join("t_c_l_i_service.rs"))?;
-    let body = &raw[raw.find("#[derive").context("the compiler wrote no type")?..];
-    let mut code = format!("{HEADER}\n");
-    for item in body.split("#[derive").skip(1) {
-        code += &mend(&format!("#[derive{item}"))?;
+    for (name, written, output) in UNITS {
+        // A method's result is its field 0.
+        let options = ["--allow-neg-keys", "--gen", "rs", "-out"];
+        machine::output(Command::new("thrift").args(options).arg(folder.path()).arg(idl(name)))?;
+        let raw = fs::read_to_string(folder.path().join(written))?;
+        let body = &raw[raw.find("#[derive").context("the compiler wrote no type")?..];
+        let mut code = HEADER.replace("NAME", name) + "\n";
+        for item in body.split("#[derive").skip(1) {
+            code += &mend(&format!("#[derive{item}"))?;
+        }
+        fs::write(output, format!("{code}{}", stamp(name)?))?;
     }
-    Ok(fs::write(OUTPUT, format!("{code}{}", stamp()?))?)
-}
-
-/// Fails if the IDL or this file changed since the bindings were written. It needs no compiler.
-pub(crate) fn check() -> Result<()> {
-    let current = fs::read_to_string(OUTPUT)?.ends_with(&stamp()?);
-    ensure!(current, "{OUTPUT} is stale; run `cargo xtask codegen`");
     Ok(())
 }
 
-fn stamp() -> Result<String> {
-    let sources = fs::read_to_string(IDL)? + include_str!("codegen.rs");
+/// Fails if an IDL or this file changed since the bindings were written. It needs no compiler.
+pub(crate) fn check() -> Result<()> {
+    for (name, _, output) in UNITS {
+        let current = fs::read_to_string(output)?.ends_with(&stamp(name)?);
+        ensure!(current, "{output} is stale; run `cargo xtask codegen`");
+    }
+    Ok(())
+}
+
+fn idl(name: &str) -> String {
+    format!("hs2-proto/idl/{name}.thrift")
+}
+
+fn stamp(name: &str) -> Result<String> {
+    let sources = fs::read_to_string(idl(name))? + include_str!("codegen.rs");
     let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     Ok(format!("// Sources: {:016x}\n", sources.bytes().fold(0xcbf2_9ce4_8422_2325, fnv)))
 }
@@ -124,7 +136,7 @@ fn ttype(rust: &str) -> &'static str {
         "bool" => "TType::Bool",
         "i8" => "TType::I08",
         "i16" => "TType::I16",
-        "i32" => "TType::I32",
+        "i32" | "ClientCapability" => "TType::I32",
         "i64" => "TType::I64",
         "OrderedFloat<f64>" => "TType::Double",
         "String" | "Vec<u8>" => "TType::String",

@@ -1,0 +1,177 @@
+//! The connection to one of several metastores, and what is done when it is lost.
+
+use std::fmt;
+use std::time::Duration;
+
+use hs2_auth::{Auth, Endpoint, Interrupt, Peer, Profile, Timeouts};
+use hs2_proto::Limits;
+use hs2_proto::metastore::generated::SetUgiArgs;
+use hs2_proto::metastore::{Exception, Method, Thrown};
+
+use crate::rpc::Connection;
+use crate::{Cause, Error, ServerError};
+
+/// How often one call is sent at most.
+pub(super) const ATTEMPTS: usize = 3;
+
+/// Where the metastore is, and how to sign in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MetastoreConfig {
+    /// Tried in this order. They must share one catalog.
+    pub endpoints: Vec<Endpoint>,
+    /// `NoSasl` or `Kerberos`, with or without TLS.
+    pub profile: Profile,
+    /// Without Kerberos, the user as whom the metastore makes folders.
+    pub user: String,
+    /// By default each endpoint has 5 seconds to sign us in, and 10 minutes for a reply.
+    pub timeouts: Timeouts,
+    /// Bounds on replies.
+    pub limits: Limits,
+}
+
+impl MetastoreConfig {
+    /// The defaults for everything else.
+    pub fn new(endpoints: Vec<Endpoint>, profile: Profile) -> MetastoreConfig {
+        let mut timeouts = Timeouts::default();
+        (timeouts.connect, timeouts.reply) = (Duration::from_secs(5), Duration::from_secs(600));
+        let user = "anonymous".into();
+        MetastoreConfig { endpoints, profile, user, timeouts, limits: Limits::default() }
+    }
+}
+
+pub(super) struct Link {
+    config: MetastoreConfig,
+    interrupt: Interrupt,
+    connection: Option<Connection>,
+    /// The endpoint in use, or the next to try.
+    current: usize,
+}
+
+/// Why one attempt gave no value.
+pub(super) enum Miss {
+    /// The request was not sent, or it was answered.
+    Settled(Error),
+    /// The request may have run, and another attempt may be answered.
+    Lost(Error),
+}
+
+impl Link {
+    pub(super) fn new(config: MetastoreConfig, interrupt: &Interrupt) -> Link {
+        Link { config, interrupt: interrupt.clone(), connection: None, current: 0 }
+    }
+
+    /// Calls a method that changes nothing. `subject` names what it is about, for errors.
+    pub(super) fn ask<M: Method>(
+        &mut self,
+        arguments: &M,
+        subject: &str,
+    ) -> Result<M::Value, Error> {
+        let mut attempts = 1;
+        loop {
+            match self.once(arguments, subject) {
+                Ok(value) => return Ok(value),
+                Err(Miss::Lost(error)) if attempts < ATTEMPTS && is_worth_retrying(&error) => {
+                    attempts += 1;
+                }
+                Err(Miss::Lost(error) | Miss::Settled(error)) => return Err(error),
+            }
+        }
+    }
+
+    pub(super) fn once<M: Method>(
+        &mut self,
+        arguments: &M,
+        subject: &str,
+    ) -> Result<M::Value, Miss> {
+        self.interrupt.check().map_err(|late| Miss::Settled(late.into()))?;
+        let connection = self.connection.take().map_or_else(|| self.connect(), Ok);
+        match connection.map_err(Miss::Settled)?.invoke(arguments) {
+            Ok((connection, answer)) => {
+                self.connection = Some(connection);
+                let thrown = |exception| explain(exception, subject);
+                answer.and_then(|outcome| outcome.map_err(thrown)).map_err(Miss::Settled)
+            }
+            Err(error) => {
+                log::debug!("the metastore did not answer {}: {error}", M::NAME);
+                self.current += 1;
+                Err(Miss::Lost(error))
+            }
+        }
+    }
+
+    /// Kerberos locks no account, so every endpoint gets its turn whatever went wrong before.
+    fn connect(&mut self) -> Result<Connection, Error> {
+        let mut failures = Vec::new();
+        for _ in 0..self.config.endpoints.len() {
+            let endpoint = &self.config.endpoints[self.current % self.config.endpoints.len()];
+            match self.sign_in(endpoint) {
+                Ok(connection) => return Ok(connection),
+                Err(error) => failures.push((endpoint.clone(), error)),
+            }
+            self.interrupt.check()?;
+            self.current += 1;
+        }
+        Err(Error::NoMetastore(failures))
+    }
+
+    fn sign_in(&self, endpoint: &Endpoint) -> Result<Connection, Error> {
+        log::debug!("connecting to the metastore at {endpoint}");
+        let MetastoreConfig { profile, timeouts, limits, .. } = &self.config;
+        let transport = hs2_auth::connect(endpoint, profile, *timeouts, &self.interrupt)?;
+        let mut connection = Connection::new(transport, *limits);
+        if matches!(profile.auth, Auth::NoSasl) {
+            // Nothing has answered yet, so a silent peer must not get a call's patience.
+            let mut opening = *timeouts;
+            opening.reply = opening.connect;
+            connection.set_limits(opening, &self.interrupt);
+            let answer;
+            let greeting = SetUgiArgs::new(self.config.user.clone(), Vec::new());
+            (connection, answer) = connection.invoke(&greeting).map_err(name_mismatch)?;
+            answer.map_err(name_mismatch)?.map_err(|exception| explain(exception, "the user"))?;
+            connection.set_limits(*timeouts, &self.interrupt);
+        }
+        Ok(connection)
+    }
+}
+
+/// Whether the connection failed, rather than the reply being unusable or the caller giving up.
+pub(super) fn is_worth_retrying(error: &Error) -> bool {
+    use hs2_auth::Error::{Lost, Silent, Stalled, Tls};
+    matches!(error, Error::Transport(Lost(_) | Silent(_) | Stalled(_) | Tls(_)))
+}
+
+fn name_mismatch(error: Error) -> Error {
+    let peer = match error {
+        Error::Protocol(hs2_proto::Error::NotThrift(first)) => Peer::recognise(first),
+        Error::Protocol(hs2_proto::Error::Refused(_)) => Peer::Unknown,
+        Error::Transport(hs2_auth::Error::Lost(_)) => Peer::Sasl,
+        other => return other,
+    };
+    hs2_auth::Error::Mismatch(peer).into()
+}
+
+fn explain(Exception { thrown, message }: Exception, subject: &str) -> Error {
+    let is_denied =
+        ["AccessControlException", "Permission denied"].iter().any(|words| message.contains(words));
+    let (cause, summary) = match thrown {
+        Thrown::NoSuchObject => (Cause::NotFound, format!("{subject} not found")),
+        Thrown::AlreadyExists => (Cause::Conflict, format!("{subject} exists already")),
+        Thrown::InvalidOperation if message.contains("is not empty") => {
+            (Cause::Conflict, format!("{subject} is not empty"))
+        }
+        _ if is_denied => (Cause::Forbidden, format!("permission denied for {subject}")),
+        Thrown::InvalidObject | Thrown::InvalidOperation => (
+            Cause::Other,
+            format!("the metastore finds {subject} invalid; check its name, columns and location"),
+        ),
+        Thrown::Meta => (Cause::Other, format!("the metastore failed on {subject}")),
+    };
+    ServerError::stated(cause, &summary).saying(message).into()
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.config.endpoints.fmt(f)
+    }
+}

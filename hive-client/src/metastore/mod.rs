@@ -1,0 +1,132 @@
+//! The metastore's databases, tables and partitions.
+//!
+//! Unlike a query, a metastore call may be sent again after a lost reply, to any of the endpoints.
+
+mod changes;
+mod link;
+mod records;
+
+use hive_model::{DatabaseRecord, PartitionRecord, Table, TableName, TableRecord};
+use hs2_auth::Interrupt;
+use hs2_proto::metastore::generated as wire;
+
+use self::link::Link;
+pub use self::link::MetastoreConfig;
+use crate::{Cause, Error, ServerError};
+
+/// As many as Hive itself asks for at once.
+const PARTITIONS_AT_ONCE: usize = 300;
+
+/// A client that connects when first used, and again whenever its connection is lost.
+///
+/// A table's name that has no database is in `default`.
+#[derive(Debug)]
+pub struct Metastore {
+    link: Link,
+}
+
+impl Metastore {
+    /// `interrupt` ends every later wait.
+    pub fn new(config: MetastoreConfig, interrupt: &Interrupt) -> Metastore {
+        Metastore { link: Link::new(config, interrupt) }
+    }
+
+    /// The names of the databases, sorted.
+    pub fn databases(&mut self) -> Result<Vec<String>, Error> {
+        self.link.ask(&wire::GetAllDatabasesArgs::new(), "the databases").map(sorted)
+    }
+
+    /// One database.
+    pub fn database(&mut self, name: &str) -> Result<DatabaseRecord, Error> {
+        self.stored_database(name).map(records::database)
+    }
+
+    /// The names of a database's tables and views, sorted.
+    pub fn tables(&mut self, database: &str) -> Result<Vec<String>, Error> {
+        // A missing database would look like an empty one.
+        self.stored_database(database)?;
+        let arguments = wire::GetAllTablesArgs::new(database.to_string());
+        self.link.ask(&arguments, &format!("database `{database}`")).map(sorted)
+    }
+
+    /// One table or view, as it is stored.
+    pub fn table(&mut self, name: &TableName) -> Result<TableRecord, Error> {
+        self.stored_table(name).map(|table| records::table(name.or_in("default"), table))
+    }
+
+    /// A table's or view's columns. A Spark datasource table's are those of Spark's schema.
+    pub fn describe(&mut self, name: &TableName) -> Result<Table, Error> {
+        let mut record = self.table(name)?;
+        // Such a SerDe keeps the schema elsewhere, so the stored columns are missing or may be stale.
+        let is_avro = record.storage.serde.as_ref().is_some_and(|class| class.contains(".avro."));
+        if record.provider().is_none() && (is_avro || record.storage.columns.is_empty()) {
+            let (database, table) = parts(name);
+            let fields =
+                self.link.ask(&wire::GetFieldsArgs::new(database, table), &subject(name))?;
+            record.storage.columns = fields.into_iter().map(records::column).collect();
+        }
+        let columns = record.columns().map_err(|error| Error::Unsupported(error.to_string()))?;
+        Ok(Table::new(name.clone(), columns))
+    }
+
+    /// A table's partitions, in the order of their values. It is an error if it has no keys.
+    pub fn partitions(&mut self, name: &TableName) -> Result<Vec<PartitionRecord>, Error> {
+        let keys = self.table(name)?.partition_keys;
+        if keys.is_empty() {
+            let summary = format!("{} is not partitioned", subject(name));
+            return Err(ServerError::stated(Cause::Other, &summary).into());
+        }
+        let (database, table) = parts(name);
+        let every_name = wire::GetPartitionNamesArgs::new(database.clone(), table.clone(), -1);
+        let names = self.link.ask(&every_name, &subject(name))?;
+        let mut partitions = Vec::new();
+        for batch in names.chunks(PARTITIONS_AT_ONCE) {
+            let arguments = wire::GetPartitionsByNamesArgs::new(
+                database.clone(),
+                table.clone(),
+                batch.to_vec(),
+            );
+            for partition in self.link.ask(&arguments, &subject(name))? {
+                partitions.push(records::partition(&keys, partition)?);
+            }
+        }
+        // The metastore passes over a name that it does not find.
+        if partitions.len() != names.len() {
+            let summary = format!("partitions of {} were dropped during the call", subject(name));
+            return Err(ServerError::stated(Cause::Conflict, &summary).into());
+        }
+        partitions.sort_by(|a, b| a.partition.values.cmp(&b.partition.values));
+        Ok(partitions)
+    }
+
+    fn stored_database(&mut self, name: &str) -> Result<wire::Database, Error> {
+        self.link.ask(&wire::GetDatabaseArgs::new(name.to_string()), &format!("database `{name}`"))
+    }
+
+    fn stored_table(&mut self, name: &TableName) -> Result<wire::Table, Error> {
+        let (database, table) = parts(name);
+        // Without this, Hive 3 hides an insert-only table. Hive 2 passes over a value that it lacks.
+        let capabilities =
+            wire::ClientCapabilities::new(vec![wire::ClientCapability::INSERT_ONLY_TABLES]);
+        let request = wire::GetTableRequest::new(database.clone(), table.clone(), capabilities);
+        match self.link.ask(&wire::GetTableReqArgs::new(request), &subject(name)) {
+            Err(Error::Protocol(error)) if error.is_unknown_method() => {
+                self.link.ask(&wire::OldGetTableArgs::new(database, table), &subject(name))
+            }
+            other => other.map(|found| found.table),
+        }
+    }
+}
+
+fn parts(name: &TableName) -> (String, String) {
+    (name.database().unwrap_or("default").into(), name.table().into())
+}
+
+fn subject(name: &TableName) -> String {
+    format!("table `{}`", name.or_in("default"))
+}
+
+fn sorted(mut names: Vec<String>) -> Vec<String> {
+    names.sort();
+    names
+}

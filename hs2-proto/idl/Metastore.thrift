@@ -1,0 +1,250 @@
+// The part of the Hive metastore's protocol that this project speaks, and that Hive 2.3 to 4.0 share.
+// Names, field ids and types are the protocol's own; fields that we neither send nor read are left out.
+//
+// A method's arguments and its result are written as the structs that they are on the wire, and
+// src/metastore/mod.rs pairs them. After a change, run `cargo xtask codegen`.
+
+struct FieldSchema {
+  1: optional string name
+  2: optional string type
+  3: optional string comment
+}
+
+struct Database {
+  1: optional string name
+  2: optional string description
+  3: optional string locationUri
+  4: optional map<string, string> parameters
+  6: optional string ownerName
+  9: optional i32 createTime
+}
+
+struct SerDeInfo {
+  2: optional string serializationLib
+  3: optional map<string, string> parameters
+}
+
+struct Order {
+  1: optional string col
+}
+
+struct StorageDescriptor {
+  1: optional list<FieldSchema> cols
+  2: optional string location
+  3: optional string inputFormat
+  4: optional string outputFormat
+  6: optional i32 numBuckets
+  7: optional SerDeInfo serdeInfo
+  8: optional list<string> bucketCols
+  9: optional list<Order> sortCols
+  10: optional map<string, string> parameters
+}
+
+struct Table {
+  1: optional string tableName
+  2: optional string dbName
+  3: optional string owner
+  4: optional i32 createTime
+  7: optional StorageDescriptor sd
+  8: optional list<FieldSchema> partitionKeys
+  9: optional map<string, string> parameters
+  10: optional string viewOriginalText
+  11: optional string viewExpandedText
+  12: optional string tableType
+  25: optional i64 id
+}
+
+struct Partition {
+  1: optional list<string> values
+  6: optional StorageDescriptor sd
+  7: optional map<string, string> parameters
+}
+
+enum ClientCapability {
+  INSERT_ONLY_TABLES = 2
+}
+
+struct ClientCapabilities {
+  1: required list<ClientCapability> values
+}
+
+struct GetTableRequest {
+  1: required string dbName
+  2: required string tblName
+  3: optional ClientCapabilities capabilities
+}
+
+struct GetTableResult {
+  1: required Table table
+}
+
+// ---- Exceptions
+
+struct AlreadyExistsException {
+  1: optional string message
+}
+
+struct InvalidObjectException {
+  1: optional string message
+}
+
+struct InvalidOperationException {
+  1: optional string message
+}
+
+struct MetaException {
+  1: optional string message
+}
+
+struct NoSuchObjectException {
+  1: optional string message
+}
+
+struct UnknownDBException {
+  1: optional string message
+}
+
+struct UnknownTableException {
+  1: optional string message
+}
+
+// ---- Methods
+
+struct set_ugi_args {
+  1: optional string user_name
+  2: optional list<string> group_names
+}
+
+struct set_ugi_result {
+  0: optional list<string> success
+  1: optional MetaException o1
+}
+
+struct get_all_databases_args {
+}
+
+struct get_all_databases_result {
+  0: optional list<string> success
+  1: optional MetaException o1
+}
+
+struct get_database_args {
+  1: optional string name
+}
+
+struct get_database_result {
+  0: optional Database success
+  1: optional NoSuchObjectException o1
+  2: optional MetaException o2
+}
+
+struct create_database_args {
+  1: optional Database database
+}
+
+struct create_database_result {
+  1: optional AlreadyExistsException o1
+  2: optional InvalidObjectException o2
+  3: optional MetaException o3
+}
+
+struct drop_database_args {
+  1: optional string name
+  2: optional bool deleteData
+  3: optional bool cascade
+}
+
+struct drop_database_result {
+  1: optional NoSuchObjectException o1
+  2: optional InvalidOperationException o2
+  3: optional MetaException o3
+}
+
+struct get_all_tables_args {
+  1: optional string db_name
+}
+
+struct get_all_tables_result {
+  0: optional list<string> success
+  1: optional MetaException o1
+}
+
+struct get_table_req_args {
+  1: optional GetTableRequest req
+}
+
+struct get_table_req_result {
+  0: optional GetTableResult success
+  1: optional MetaException o1
+  2: optional NoSuchObjectException o2
+}
+
+// Hive 4.0.1 no longer has this one, and servers before 2.3 have no other.
+struct old_get_table_args {
+  1: optional string dbname
+  2: optional string tbl_name
+}
+
+struct old_get_table_result {
+  0: optional Table success
+  1: optional MetaException o1
+  2: optional NoSuchObjectException o2
+}
+
+struct get_fields_args {
+  1: optional string db_name
+  2: optional string table_name
+}
+
+struct get_fields_result {
+  0: optional list<FieldSchema> success
+  1: optional MetaException o1
+  2: optional UnknownTableException o2
+  3: optional UnknownDBException o3
+}
+
+struct create_table_args {
+  1: optional Table tbl
+}
+
+struct create_table_result {
+  1: optional AlreadyExistsException o1
+  2: optional InvalidObjectException o2
+  3: optional MetaException o3
+  4: optional NoSuchObjectException o4
+}
+
+struct drop_table_args {
+  1: optional string dbname
+  2: optional string name
+  3: optional bool deleteData
+}
+
+struct drop_table_result {
+  1: optional NoSuchObjectException o1
+  2: optional MetaException o3
+}
+
+struct get_partition_names_args {
+  1: optional string db_name
+  2: optional string tbl_name
+  3: optional i16 max_parts
+}
+
+struct get_partition_names_result {
+  0: optional list<string> success
+  1: optional NoSuchObjectException o1
+  2: optional MetaException o2
+}
+
+struct get_partitions_by_names_args {
+  1: optional string db_name
+  2: optional string tbl_name
+  3: optional list<string> names
+}
+
+struct get_partitions_by_names_result {
+  0: optional list<Partition> success
+  1: optional MetaException o1
+  2: optional NoSuchObjectException o2
+}

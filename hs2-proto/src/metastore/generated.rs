@@ -1,0 +1,4238 @@
+//! The structs and enums of `idl/Metastore.thrift`.
+//!
+//! `cargo xtask codegen` writes this file. Do not edit it.
+
+#![allow(missing_docs, unused_imports, clippy::all)]
+#![cfg_attr(rustfmt, rustfmt_skip)]
+
+use std::collections::BTreeMap;
+
+use thrift::protocol::*;
+use thrift::{OrderedFloat, ProtocolError, ProtocolErrorKind};
+
+fn verify_type(wire: Option<TType>, declared: TType) -> thrift::Result<()> {
+  if wire == Some(declared) {
+    return Ok(());
+  }
+  Err(thrift::new_protocol_error(ProtocolErrorKind::InvalidData, "a value has the wrong type"))
+}
+
+#[derive(Copy, Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ClientCapability(pub i32);
+
+impl ClientCapability {
+  pub const INSERT_ONLY_TABLES: ClientCapability = ClientCapability(2);
+  pub const ENUM_VALUES: &'static [Self] = &[
+    Self::INSERT_ONLY_TABLES,
+  ];
+}
+
+impl TSerializable for ClientCapability {
+  #[allow(clippy::trivially_copy_pass_by_ref)]
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    o_prot.write_i32(self.0)
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ClientCapability> {
+    let enum_value = i_prot.read_i32()?;
+    Ok(ClientCapability::from(enum_value))
+  }
+}
+
+impl From<i32> for ClientCapability {
+  fn from(i: i32) -> Self {
+    match i {
+      2 => ClientCapability::INSERT_ONLY_TABLES,
+      _ => ClientCapability(i)
+    }
+  }
+}
+
+impl From<&i32> for ClientCapability {
+  fn from(i: &i32) -> Self {
+    ClientCapability::from(*i)
+  }
+}
+
+impl From<ClientCapability> for i32 {
+  fn from(e: ClientCapability) -> i32 {
+    e.0
+  }
+}
+
+impl From<&ClientCapability> for i32 {
+  fn from(e: &ClientCapability) -> i32 {
+    e.0
+  }
+}
+
+//
+// FieldSchema
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct FieldSchema {
+  pub name: Option<String>,
+  pub type_: Option<String>,
+  pub comment: Option<String>,
+}
+
+impl std::fmt::Debug for FieldSchema {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("FieldSchema").finish_non_exhaustive()
+  }
+}
+
+impl FieldSchema {
+  pub fn new<F1, F2, F3>(name: F1, type_: F2, comment: F3) -> FieldSchema where F1: Into<Option<String>>, F2: Into<Option<String>>, F3: Into<Option<String>> {
+    FieldSchema {
+      name: name.into(),
+      type_: type_.into(),
+      comment: comment.into(),
+    }
+  }
+}
+
+impl TSerializable for FieldSchema {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<FieldSchema> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = FieldSchema {
+      name: f_1,
+      type_: f_2,
+      comment: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("FieldSchema");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.type_ {
+      o_prot.write_field_begin(&TFieldIdentifier::new("type", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.comment {
+      o_prot.write_field_begin(&TFieldIdentifier::new("comment", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for FieldSchema {
+  fn default() -> Self {
+    FieldSchema{
+      name: Some("".to_owned()),
+      type_: Some("".to_owned()),
+      comment: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// Database
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Database {
+  pub name: Option<String>,
+  pub description: Option<String>,
+  pub location_uri: Option<String>,
+  pub parameters: Option<BTreeMap<String, String>>,
+  pub owner_name: Option<String>,
+  pub create_time: Option<i32>,
+}
+
+impl std::fmt::Debug for Database {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("Database").finish_non_exhaustive()
+  }
+}
+
+impl Database {
+  pub fn new<F1, F2, F3, F4, F6, F9>(name: F1, description: F2, location_uri: F3, parameters: F4, owner_name: F6, create_time: F9) -> Database where F1: Into<Option<String>>, F2: Into<Option<String>>, F3: Into<Option<String>>, F4: Into<Option<BTreeMap<String, String>>>, F6: Into<Option<String>>, F9: Into<Option<i32>> {
+    Database {
+      name: name.into(),
+      description: description.into(),
+      location_uri: location_uri.into(),
+      parameters: parameters.into(),
+      owner_name: owner_name.into(),
+      create_time: create_time.into(),
+    }
+  }
+}
+
+impl TSerializable for Database {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<Database> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<BTreeMap<String, String>> = None;
+    let mut f_6: Option<String> = None;
+    let mut f_9: Option<i32> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          verify_type(Some(field_ident.field_type), TType::Map)?;
+          let map_ident = i_prot.read_map_begin()?;
+          if map_ident.size != 0 { verify_type(map_ident.key_type, TType::String)?; verify_type(map_ident.value_type, TType::String)?; }
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_0 = i_prot.read_string()?;
+            let map_val_1 = i_prot.read_string()?;
+            val.insert(map_key_0, map_val_1);
+          }
+          i_prot.read_map_end()?;
+          f_4 = Some(val);
+        },
+        6 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_6 = Some(val);
+        },
+        9 => {
+          verify_type(Some(field_ident.field_type), TType::I32)?;
+          let val = i_prot.read_i32()?;
+          f_9 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = Database {
+      name: f_1,
+      description: f_2,
+      location_uri: f_3,
+      parameters: f_4,
+      owner_name: f_6,
+      create_time: f_9,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("Database");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.description {
+      o_prot.write_field_begin(&TFieldIdentifier::new("description", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.location_uri {
+      o_prot.write_field_begin(&TFieldIdentifier::new("locationUri", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.parameters {
+      o_prot.write_field_begin(&TFieldIdentifier::new("parameters", TType::Map, 4))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.owner_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("ownerName", TType::String, 6))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.create_time {
+      o_prot.write_field_begin(&TFieldIdentifier::new("createTime", TType::I32, 9))?;
+      o_prot.write_i32(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for Database {
+  fn default() -> Self {
+    Database{
+      name: Some("".to_owned()),
+      description: Some("".to_owned()),
+      location_uri: Some("".to_owned()),
+      parameters: Some(BTreeMap::new()),
+      owner_name: Some("".to_owned()),
+      create_time: Some(0),
+    }
+  }
+}
+
+//
+// SerDeInfo
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct SerDeInfo {
+  pub serialization_lib: Option<String>,
+  pub parameters: Option<BTreeMap<String, String>>,
+}
+
+impl std::fmt::Debug for SerDeInfo {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("SerDeInfo").finish_non_exhaustive()
+  }
+}
+
+impl SerDeInfo {
+  pub fn new<F2, F3>(serialization_lib: F2, parameters: F3) -> SerDeInfo where F2: Into<Option<String>>, F3: Into<Option<BTreeMap<String, String>>> {
+    SerDeInfo {
+      serialization_lib: serialization_lib.into(),
+      parameters: parameters.into(),
+    }
+  }
+}
+
+impl TSerializable for SerDeInfo {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<SerDeInfo> {
+    i_prot.read_struct_begin()?;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<BTreeMap<String, String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Map)?;
+          let map_ident = i_prot.read_map_begin()?;
+          if map_ident.size != 0 { verify_type(map_ident.key_type, TType::String)?; verify_type(map_ident.value_type, TType::String)?; }
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_2 = i_prot.read_string()?;
+            let map_val_3 = i_prot.read_string()?;
+            val.insert(map_key_2, map_val_3);
+          }
+          i_prot.read_map_end()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = SerDeInfo {
+      serialization_lib: f_2,
+      parameters: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("SerDeInfo");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.serialization_lib {
+      o_prot.write_field_begin(&TFieldIdentifier::new("serializationLib", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.parameters {
+      o_prot.write_field_begin(&TFieldIdentifier::new("parameters", TType::Map, 3))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for SerDeInfo {
+  fn default() -> Self {
+    SerDeInfo{
+      serialization_lib: Some("".to_owned()),
+      parameters: Some(BTreeMap::new()),
+    }
+  }
+}
+
+//
+// Order
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Order {
+  pub col: Option<String>,
+}
+
+impl std::fmt::Debug for Order {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("Order").finish_non_exhaustive()
+  }
+}
+
+impl Order {
+  pub fn new<F1>(col: F1) -> Order where F1: Into<Option<String>> {
+    Order {
+      col: col.into(),
+    }
+  }
+}
+
+impl TSerializable for Order {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<Order> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = Order {
+      col: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("Order");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.col {
+      o_prot.write_field_begin(&TFieldIdentifier::new("col", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for Order {
+  fn default() -> Self {
+    Order{
+      col: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// StorageDescriptor
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct StorageDescriptor {
+  pub cols: Option<Vec<FieldSchema>>,
+  pub location: Option<String>,
+  pub input_format: Option<String>,
+  pub output_format: Option<String>,
+  pub num_buckets: Option<i32>,
+  pub serde_info: Option<SerDeInfo>,
+  pub bucket_cols: Option<Vec<String>>,
+  pub sort_cols: Option<Vec<Order>>,
+  pub parameters: Option<BTreeMap<String, String>>,
+}
+
+impl std::fmt::Debug for StorageDescriptor {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("StorageDescriptor").finish_non_exhaustive()
+  }
+}
+
+impl StorageDescriptor {
+  pub fn new<F1, F2, F3, F4, F6, F7, F8, F9, F10>(cols: F1, location: F2, input_format: F3, output_format: F4, num_buckets: F6, serde_info: F7, bucket_cols: F8, sort_cols: F9, parameters: F10) -> StorageDescriptor where F1: Into<Option<Vec<FieldSchema>>>, F2: Into<Option<String>>, F3: Into<Option<String>>, F4: Into<Option<String>>, F6: Into<Option<i32>>, F7: Into<Option<SerDeInfo>>, F8: Into<Option<Vec<String>>>, F9: Into<Option<Vec<Order>>>, F10: Into<Option<BTreeMap<String, String>>> {
+    StorageDescriptor {
+      cols: cols.into(),
+      location: location.into(),
+      input_format: input_format.into(),
+      output_format: output_format.into(),
+      num_buckets: num_buckets.into(),
+      serde_info: serde_info.into(),
+      bucket_cols: bucket_cols.into(),
+      sort_cols: sort_cols.into(),
+      parameters: parameters.into(),
+    }
+  }
+}
+
+impl TSerializable for StorageDescriptor {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<StorageDescriptor> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Vec<FieldSchema>> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<String> = None;
+    let mut f_6: Option<i32> = None;
+    let mut f_7: Option<SerDeInfo> = None;
+    let mut f_8: Option<Vec<String>> = None;
+    let mut f_9: Option<Vec<Order>> = None;
+    let mut f_10: Option<BTreeMap<String, String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<FieldSchema> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_4 = FieldSchema::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_4);
+          }
+          i_prot.read_list_end()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_4 = Some(val);
+        },
+        6 => {
+          verify_type(Some(field_ident.field_type), TType::I32)?;
+          let val = i_prot.read_i32()?;
+          f_6 = Some(val);
+        },
+        7 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = SerDeInfo::read_from_in_protocol(i_prot)?;
+          f_7 = Some(val);
+        },
+        8 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_5 = i_prot.read_string()?;
+            val.push(list_elem_5);
+          }
+          i_prot.read_list_end()?;
+          f_8 = Some(val);
+        },
+        9 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<Order> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_6 = Order::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_6);
+          }
+          i_prot.read_list_end()?;
+          f_9 = Some(val);
+        },
+        10 => {
+          verify_type(Some(field_ident.field_type), TType::Map)?;
+          let map_ident = i_prot.read_map_begin()?;
+          if map_ident.size != 0 { verify_type(map_ident.key_type, TType::String)?; verify_type(map_ident.value_type, TType::String)?; }
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_7 = i_prot.read_string()?;
+            let map_val_8 = i_prot.read_string()?;
+            val.insert(map_key_7, map_val_8);
+          }
+          i_prot.read_map_end()?;
+          f_10 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = StorageDescriptor {
+      cols: f_1,
+      location: f_2,
+      input_format: f_3,
+      output_format: f_4,
+      num_buckets: f_6,
+      serde_info: f_7,
+      bucket_cols: f_8,
+      sort_cols: f_9,
+      parameters: f_10,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("StorageDescriptor");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.cols {
+      o_prot.write_field_begin(&TFieldIdentifier::new("cols", TType::List, 1))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, fld_var.len() as i32))?;
+      for e in fld_var {
+        e.write_to_out_protocol(o_prot)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.location {
+      o_prot.write_field_begin(&TFieldIdentifier::new("location", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.input_format {
+      o_prot.write_field_begin(&TFieldIdentifier::new("inputFormat", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.output_format {
+      o_prot.write_field_begin(&TFieldIdentifier::new("outputFormat", TType::String, 4))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.num_buckets {
+      o_prot.write_field_begin(&TFieldIdentifier::new("numBuckets", TType::I32, 6))?;
+      o_prot.write_i32(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.serde_info {
+      o_prot.write_field_begin(&TFieldIdentifier::new("serdeInfo", TType::Struct, 7))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.bucket_cols {
+      o_prot.write_field_begin(&TFieldIdentifier::new("bucketCols", TType::List, 8))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.sort_cols {
+      o_prot.write_field_begin(&TFieldIdentifier::new("sortCols", TType::List, 9))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, fld_var.len() as i32))?;
+      for e in fld_var {
+        e.write_to_out_protocol(o_prot)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.parameters {
+      o_prot.write_field_begin(&TFieldIdentifier::new("parameters", TType::Map, 10))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for StorageDescriptor {
+  fn default() -> Self {
+    StorageDescriptor{
+      cols: Some(Vec::new()),
+      location: Some("".to_owned()),
+      input_format: Some("".to_owned()),
+      output_format: Some("".to_owned()),
+      num_buckets: Some(0),
+      serde_info: None,
+      bucket_cols: Some(Vec::new()),
+      sort_cols: Some(Vec::new()),
+      parameters: Some(BTreeMap::new()),
+    }
+  }
+}
+
+//
+// Table
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Table {
+  pub table_name: Option<String>,
+  pub db_name: Option<String>,
+  pub owner: Option<String>,
+  pub create_time: Option<i32>,
+  pub sd: Option<StorageDescriptor>,
+  pub partition_keys: Option<Vec<FieldSchema>>,
+  pub parameters: Option<BTreeMap<String, String>>,
+  pub view_original_text: Option<String>,
+  pub view_expanded_text: Option<String>,
+  pub table_type: Option<String>,
+  pub id: Option<i64>,
+}
+
+impl std::fmt::Debug for Table {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("Table").finish_non_exhaustive()
+  }
+}
+
+impl Table {
+  pub fn new<F1, F2, F3, F4, F7, F8, F9, F10, F11, F12, F25>(table_name: F1, db_name: F2, owner: F3, create_time: F4, sd: F7, partition_keys: F8, parameters: F9, view_original_text: F10, view_expanded_text: F11, table_type: F12, id: F25) -> Table where F1: Into<Option<String>>, F2: Into<Option<String>>, F3: Into<Option<String>>, F4: Into<Option<i32>>, F7: Into<Option<StorageDescriptor>>, F8: Into<Option<Vec<FieldSchema>>>, F9: Into<Option<BTreeMap<String, String>>>, F10: Into<Option<String>>, F11: Into<Option<String>>, F12: Into<Option<String>>, F25: Into<Option<i64>> {
+    Table {
+      table_name: table_name.into(),
+      db_name: db_name.into(),
+      owner: owner.into(),
+      create_time: create_time.into(),
+      sd: sd.into(),
+      partition_keys: partition_keys.into(),
+      parameters: parameters.into(),
+      view_original_text: view_original_text.into(),
+      view_expanded_text: view_expanded_text.into(),
+      table_type: table_type.into(),
+      id: id.into(),
+    }
+  }
+}
+
+impl TSerializable for Table {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<Table> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<i32> = None;
+    let mut f_7: Option<StorageDescriptor> = None;
+    let mut f_8: Option<Vec<FieldSchema>> = None;
+    let mut f_9: Option<BTreeMap<String, String>> = None;
+    let mut f_10: Option<String> = None;
+    let mut f_11: Option<String> = None;
+    let mut f_12: Option<String> = None;
+    let mut f_25: Option<i64> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          verify_type(Some(field_ident.field_type), TType::I32)?;
+          let val = i_prot.read_i32()?;
+          f_4 = Some(val);
+        },
+        7 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = StorageDescriptor::read_from_in_protocol(i_prot)?;
+          f_7 = Some(val);
+        },
+        8 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<FieldSchema> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_9 = FieldSchema::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_9);
+          }
+          i_prot.read_list_end()?;
+          f_8 = Some(val);
+        },
+        9 => {
+          verify_type(Some(field_ident.field_type), TType::Map)?;
+          let map_ident = i_prot.read_map_begin()?;
+          if map_ident.size != 0 { verify_type(map_ident.key_type, TType::String)?; verify_type(map_ident.value_type, TType::String)?; }
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_10 = i_prot.read_string()?;
+            let map_val_11 = i_prot.read_string()?;
+            val.insert(map_key_10, map_val_11);
+          }
+          i_prot.read_map_end()?;
+          f_9 = Some(val);
+        },
+        10 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_10 = Some(val);
+        },
+        11 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_11 = Some(val);
+        },
+        12 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_12 = Some(val);
+        },
+        25 => {
+          verify_type(Some(field_ident.field_type), TType::I64)?;
+          let val = i_prot.read_i64()?;
+          f_25 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = Table {
+      table_name: f_1,
+      db_name: f_2,
+      owner: f_3,
+      create_time: f_4,
+      sd: f_7,
+      partition_keys: f_8,
+      parameters: f_9,
+      view_original_text: f_10,
+      view_expanded_text: f_11,
+      table_type: f_12,
+      id: f_25,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("Table");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.table_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tableName", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.db_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("dbName", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.owner {
+      o_prot.write_field_begin(&TFieldIdentifier::new("owner", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.create_time {
+      o_prot.write_field_begin(&TFieldIdentifier::new("createTime", TType::I32, 4))?;
+      o_prot.write_i32(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.sd {
+      o_prot.write_field_begin(&TFieldIdentifier::new("sd", TType::Struct, 7))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.partition_keys {
+      o_prot.write_field_begin(&TFieldIdentifier::new("partitionKeys", TType::List, 8))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, fld_var.len() as i32))?;
+      for e in fld_var {
+        e.write_to_out_protocol(o_prot)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.parameters {
+      o_prot.write_field_begin(&TFieldIdentifier::new("parameters", TType::Map, 9))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.view_original_text {
+      o_prot.write_field_begin(&TFieldIdentifier::new("viewOriginalText", TType::String, 10))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.view_expanded_text {
+      o_prot.write_field_begin(&TFieldIdentifier::new("viewExpandedText", TType::String, 11))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.table_type {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tableType", TType::String, 12))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.id {
+      o_prot.write_field_begin(&TFieldIdentifier::new("id", TType::I64, 25))?;
+      o_prot.write_i64(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for Table {
+  fn default() -> Self {
+    Table{
+      table_name: Some("".to_owned()),
+      db_name: Some("".to_owned()),
+      owner: Some("".to_owned()),
+      create_time: Some(0),
+      sd: None,
+      partition_keys: Some(Vec::new()),
+      parameters: Some(BTreeMap::new()),
+      view_original_text: Some("".to_owned()),
+      view_expanded_text: Some("".to_owned()),
+      table_type: Some("".to_owned()),
+      id: Some(0),
+    }
+  }
+}
+
+//
+// Partition
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Partition {
+  pub values: Option<Vec<String>>,
+  pub sd: Option<StorageDescriptor>,
+  pub parameters: Option<BTreeMap<String, String>>,
+}
+
+impl std::fmt::Debug for Partition {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("Partition").finish_non_exhaustive()
+  }
+}
+
+impl Partition {
+  pub fn new<F1, F6, F7>(values: F1, sd: F6, parameters: F7) -> Partition where F1: Into<Option<Vec<String>>>, F6: Into<Option<StorageDescriptor>>, F7: Into<Option<BTreeMap<String, String>>> {
+    Partition {
+      values: values.into(),
+      sd: sd.into(),
+      parameters: parameters.into(),
+    }
+  }
+}
+
+impl TSerializable for Partition {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<Partition> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Vec<String>> = None;
+    let mut f_6: Option<StorageDescriptor> = None;
+    let mut f_7: Option<BTreeMap<String, String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_12 = i_prot.read_string()?;
+            val.push(list_elem_12);
+          }
+          i_prot.read_list_end()?;
+          f_1 = Some(val);
+        },
+        6 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = StorageDescriptor::read_from_in_protocol(i_prot)?;
+          f_6 = Some(val);
+        },
+        7 => {
+          verify_type(Some(field_ident.field_type), TType::Map)?;
+          let map_ident = i_prot.read_map_begin()?;
+          if map_ident.size != 0 { verify_type(map_ident.key_type, TType::String)?; verify_type(map_ident.value_type, TType::String)?; }
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_13 = i_prot.read_string()?;
+            let map_val_14 = i_prot.read_string()?;
+            val.insert(map_key_13, map_val_14);
+          }
+          i_prot.read_map_end()?;
+          f_7 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = Partition {
+      values: f_1,
+      sd: f_6,
+      parameters: f_7,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("Partition");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.values {
+      o_prot.write_field_begin(&TFieldIdentifier::new("values", TType::List, 1))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.sd {
+      o_prot.write_field_begin(&TFieldIdentifier::new("sd", TType::Struct, 6))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.parameters {
+      o_prot.write_field_begin(&TFieldIdentifier::new("parameters", TType::Map, 7))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for Partition {
+  fn default() -> Self {
+    Partition{
+      values: Some(Vec::new()),
+      sd: None,
+      parameters: Some(BTreeMap::new()),
+    }
+  }
+}
+
+//
+// ClientCapabilities
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ClientCapabilities {
+  pub values: Vec<ClientCapability>,
+}
+
+impl std::fmt::Debug for ClientCapabilities {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("ClientCapabilities").finish_non_exhaustive()
+  }
+}
+
+impl ClientCapabilities {
+  pub fn new(values: Vec<ClientCapability>) -> ClientCapabilities {
+    ClientCapabilities {
+      values,
+    }
+  }
+}
+
+impl TSerializable for ClientCapabilities {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ClientCapabilities> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Vec<ClientCapability>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::I32)?;
+          let mut val: Vec<ClientCapability> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_15 = ClientCapability::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_15);
+          }
+          i_prot.read_list_end()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("ClientCapabilities.values", &f_1)?;
+    let ret = ClientCapabilities {
+      values: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ClientCapabilities");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("values", TType::List, 1))?;
+    o_prot.write_list_begin(&TListIdentifier::new(TType::I32, self.values.len() as i32))?;
+    for e in &self.values {
+      e.write_to_out_protocol(o_prot)?;
+    }
+    o_prot.write_list_end()?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// GetTableRequest
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetTableRequest {
+  pub db_name: String,
+  pub tbl_name: String,
+  pub capabilities: Option<ClientCapabilities>,
+}
+
+impl std::fmt::Debug for GetTableRequest {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetTableRequest").finish_non_exhaustive()
+  }
+}
+
+impl GetTableRequest {
+  pub fn new<F3>(db_name: String, tbl_name: String, capabilities: F3) -> GetTableRequest where F3: Into<Option<ClientCapabilities>> {
+    GetTableRequest {
+      db_name,
+      tbl_name,
+      capabilities: capabilities.into(),
+    }
+  }
+}
+
+impl TSerializable for GetTableRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetTableRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<ClientCapabilities> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = ClientCapabilities::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("GetTableRequest.db_name", &f_1)?;
+    verify_required_field_exists("GetTableRequest.tbl_name", &f_2)?;
+    let ret = GetTableRequest {
+      db_name: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      tbl_name: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      capabilities: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetTableRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("dbName", TType::String, 1))?;
+    o_prot.write_string(&self.db_name)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("tblName", TType::String, 2))?;
+    o_prot.write_string(&self.tbl_name)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.capabilities {
+      o_prot.write_field_begin(&TFieldIdentifier::new("capabilities", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// GetTableResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetTableResult {
+  pub table: Table,
+}
+
+impl GetTableResult {
+  pub fn new(table: Table) -> GetTableResult {
+    GetTableResult {
+      table,
+    }
+  }
+}
+
+impl TSerializable for GetTableResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetTableResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Table> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = Table::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("GetTableResult.table", &f_1)?;
+    let ret = GetTableResult {
+      table: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetTableResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("table", TType::Struct, 1))?;
+    self.table.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// AlreadyExistsException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct AlreadyExistsException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for AlreadyExistsException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("AlreadyExistsException").finish_non_exhaustive()
+  }
+}
+
+impl AlreadyExistsException {
+  pub fn new<F1>(message: F1) -> AlreadyExistsException where F1: Into<Option<String>> {
+    AlreadyExistsException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for AlreadyExistsException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<AlreadyExistsException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = AlreadyExistsException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("AlreadyExistsException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for AlreadyExistsException {
+  fn default() -> Self {
+    AlreadyExistsException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// InvalidObjectException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct InvalidObjectException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for InvalidObjectException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("InvalidObjectException").finish_non_exhaustive()
+  }
+}
+
+impl InvalidObjectException {
+  pub fn new<F1>(message: F1) -> InvalidObjectException where F1: Into<Option<String>> {
+    InvalidObjectException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for InvalidObjectException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<InvalidObjectException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = InvalidObjectException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("InvalidObjectException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for InvalidObjectException {
+  fn default() -> Self {
+    InvalidObjectException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// InvalidOperationException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct InvalidOperationException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for InvalidOperationException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("InvalidOperationException").finish_non_exhaustive()
+  }
+}
+
+impl InvalidOperationException {
+  pub fn new<F1>(message: F1) -> InvalidOperationException where F1: Into<Option<String>> {
+    InvalidOperationException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for InvalidOperationException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<InvalidOperationException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = InvalidOperationException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("InvalidOperationException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for InvalidOperationException {
+  fn default() -> Self {
+    InvalidOperationException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// MetaException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct MetaException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for MetaException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("MetaException").finish_non_exhaustive()
+  }
+}
+
+impl MetaException {
+  pub fn new<F1>(message: F1) -> MetaException where F1: Into<Option<String>> {
+    MetaException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for MetaException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<MetaException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = MetaException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("MetaException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for MetaException {
+  fn default() -> Self {
+    MetaException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// NoSuchObjectException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct NoSuchObjectException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for NoSuchObjectException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("NoSuchObjectException").finish_non_exhaustive()
+  }
+}
+
+impl NoSuchObjectException {
+  pub fn new<F1>(message: F1) -> NoSuchObjectException where F1: Into<Option<String>> {
+    NoSuchObjectException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for NoSuchObjectException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<NoSuchObjectException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = NoSuchObjectException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("NoSuchObjectException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for NoSuchObjectException {
+  fn default() -> Self {
+    NoSuchObjectException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// UnknownDBException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct UnknownDBException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for UnknownDBException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("UnknownDBException").finish_non_exhaustive()
+  }
+}
+
+impl UnknownDBException {
+  pub fn new<F1>(message: F1) -> UnknownDBException where F1: Into<Option<String>> {
+    UnknownDBException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for UnknownDBException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<UnknownDBException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = UnknownDBException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("UnknownDBException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for UnknownDBException {
+  fn default() -> Self {
+    UnknownDBException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// UnknownTableException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct UnknownTableException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for UnknownTableException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("UnknownTableException").finish_non_exhaustive()
+  }
+}
+
+impl UnknownTableException {
+  pub fn new<F1>(message: F1) -> UnknownTableException where F1: Into<Option<String>> {
+    UnknownTableException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for UnknownTableException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<UnknownTableException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = UnknownTableException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("UnknownTableException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for UnknownTableException {
+  fn default() -> Self {
+    UnknownTableException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// SetUgiArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct SetUgiArgs {
+  pub user_name: Option<String>,
+  pub group_names: Option<Vec<String>>,
+}
+
+impl std::fmt::Debug for SetUgiArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("SetUgiArgs").finish_non_exhaustive()
+  }
+}
+
+impl SetUgiArgs {
+  pub fn new<F1, F2>(user_name: F1, group_names: F2) -> SetUgiArgs where F1: Into<Option<String>>, F2: Into<Option<Vec<String>>> {
+    SetUgiArgs {
+      user_name: user_name.into(),
+      group_names: group_names.into(),
+    }
+  }
+}
+
+impl TSerializable for SetUgiArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<SetUgiArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<Vec<String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_16 = i_prot.read_string()?;
+            val.push(list_elem_16);
+          }
+          i_prot.read_list_end()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = SetUgiArgs {
+      user_name: f_1,
+      group_names: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("set_ugi_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.user_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("user_name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.group_names {
+      o_prot.write_field_begin(&TFieldIdentifier::new("group_names", TType::List, 2))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for SetUgiArgs {
+  fn default() -> Self {
+    SetUgiArgs{
+      user_name: Some("".to_owned()),
+      group_names: Some(Vec::new()),
+    }
+  }
+}
+
+//
+// SetUgiResult
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct SetUgiResult {
+  pub success: Option<Vec<String>>,
+  pub o1: Option<MetaException>,
+}
+
+impl std::fmt::Debug for SetUgiResult {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("SetUgiResult").finish_non_exhaustive()
+  }
+}
+
+impl SetUgiResult {
+  pub fn new<F0, F1>(success: F0, o1: F1) -> SetUgiResult where F0: Into<Option<Vec<String>>>, F1: Into<Option<MetaException>> {
+    SetUgiResult {
+      success: success.into(),
+      o1: o1.into(),
+    }
+  }
+}
+
+impl TSerializable for SetUgiResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<SetUgiResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Vec<String>> = None;
+    let mut f_1: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_17 = i_prot.read_string()?;
+            val.push(list_elem_17);
+          }
+          i_prot.read_list_end()?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = SetUgiResult {
+      success: f_0,
+      o1: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("set_ugi_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::List, 0))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for SetUgiResult {
+  fn default() -> Self {
+    SetUgiResult{
+      success: Some(Vec::new()),
+      o1: None,
+    }
+  }
+}
+
+//
+// GetAllDatabasesArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetAllDatabasesArgs {
+}
+
+impl GetAllDatabasesArgs {
+  pub fn new() -> GetAllDatabasesArgs {
+    GetAllDatabasesArgs {}
+  }
+}
+
+impl TSerializable for GetAllDatabasesArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetAllDatabasesArgs> {
+    i_prot.read_struct_begin()?;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetAllDatabasesArgs {};
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_all_databases_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetAllDatabasesArgs {
+  fn default() -> Self {
+    GetAllDatabasesArgs{}
+  }
+}
+
+//
+// GetAllDatabasesResult
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetAllDatabasesResult {
+  pub success: Option<Vec<String>>,
+  pub o1: Option<MetaException>,
+}
+
+impl std::fmt::Debug for GetAllDatabasesResult {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetAllDatabasesResult").finish_non_exhaustive()
+  }
+}
+
+impl GetAllDatabasesResult {
+  pub fn new<F0, F1>(success: F0, o1: F1) -> GetAllDatabasesResult where F0: Into<Option<Vec<String>>>, F1: Into<Option<MetaException>> {
+    GetAllDatabasesResult {
+      success: success.into(),
+      o1: o1.into(),
+    }
+  }
+}
+
+impl TSerializable for GetAllDatabasesResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetAllDatabasesResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Vec<String>> = None;
+    let mut f_1: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_18 = i_prot.read_string()?;
+            val.push(list_elem_18);
+          }
+          i_prot.read_list_end()?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetAllDatabasesResult {
+      success: f_0,
+      o1: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_all_databases_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::List, 0))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetAllDatabasesResult {
+  fn default() -> Self {
+    GetAllDatabasesResult{
+      success: Some(Vec::new()),
+      o1: None,
+    }
+  }
+}
+
+//
+// GetDatabaseArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetDatabaseArgs {
+  pub name: Option<String>,
+}
+
+impl std::fmt::Debug for GetDatabaseArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetDatabaseArgs").finish_non_exhaustive()
+  }
+}
+
+impl GetDatabaseArgs {
+  pub fn new<F1>(name: F1) -> GetDatabaseArgs where F1: Into<Option<String>> {
+    GetDatabaseArgs {
+      name: name.into(),
+    }
+  }
+}
+
+impl TSerializable for GetDatabaseArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetDatabaseArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetDatabaseArgs {
+      name: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_database_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetDatabaseArgs {
+  fn default() -> Self {
+    GetDatabaseArgs{
+      name: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// GetDatabaseResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetDatabaseResult {
+  pub success: Option<Database>,
+  pub o1: Option<NoSuchObjectException>,
+  pub o2: Option<MetaException>,
+}
+
+impl GetDatabaseResult {
+  pub fn new<F0, F1, F2>(success: F0, o1: F1, o2: F2) -> GetDatabaseResult where F0: Into<Option<Database>>, F1: Into<Option<NoSuchObjectException>>, F2: Into<Option<MetaException>> {
+    GetDatabaseResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for GetDatabaseResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetDatabaseResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Database> = None;
+    let mut f_1: Option<NoSuchObjectException> = None;
+    let mut f_2: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = Database::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetDatabaseResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_database_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetDatabaseResult {
+  fn default() -> Self {
+    GetDatabaseResult{
+      success: None,
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// CreateDatabaseArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CreateDatabaseArgs {
+  pub database: Option<Database>,
+}
+
+impl CreateDatabaseArgs {
+  pub fn new<F1>(database: F1) -> CreateDatabaseArgs where F1: Into<Option<Database>> {
+    CreateDatabaseArgs {
+      database: database.into(),
+    }
+  }
+}
+
+impl TSerializable for CreateDatabaseArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CreateDatabaseArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Database> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = Database::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CreateDatabaseArgs {
+      database: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("create_database_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.database {
+      o_prot.write_field_begin(&TFieldIdentifier::new("database", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for CreateDatabaseArgs {
+  fn default() -> Self {
+    CreateDatabaseArgs{
+      database: None,
+    }
+  }
+}
+
+//
+// CreateDatabaseResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CreateDatabaseResult {
+  pub o1: Option<AlreadyExistsException>,
+  pub o2: Option<InvalidObjectException>,
+  pub o3: Option<MetaException>,
+}
+
+impl CreateDatabaseResult {
+  pub fn new<F1, F2, F3>(o1: F1, o2: F2, o3: F3) -> CreateDatabaseResult where F1: Into<Option<AlreadyExistsException>>, F2: Into<Option<InvalidObjectException>>, F3: Into<Option<MetaException>> {
+    CreateDatabaseResult {
+      o1: o1.into(),
+      o2: o2.into(),
+      o3: o3.into(),
+    }
+  }
+}
+
+impl TSerializable for CreateDatabaseResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CreateDatabaseResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<AlreadyExistsException> = None;
+    let mut f_2: Option<InvalidObjectException> = None;
+    let mut f_3: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = AlreadyExistsException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = InvalidObjectException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CreateDatabaseResult {
+      o1: f_1,
+      o2: f_2,
+      o3: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("create_database_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for CreateDatabaseResult {
+  fn default() -> Self {
+    CreateDatabaseResult{
+      o1: None,
+      o2: None,
+      o3: None,
+    }
+  }
+}
+
+//
+// DropDatabaseArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct DropDatabaseArgs {
+  pub name: Option<String>,
+  pub delete_data: Option<bool>,
+  pub cascade: Option<bool>,
+}
+
+impl std::fmt::Debug for DropDatabaseArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("DropDatabaseArgs").finish_non_exhaustive()
+  }
+}
+
+impl DropDatabaseArgs {
+  pub fn new<F1, F2, F3>(name: F1, delete_data: F2, cascade: F3) -> DropDatabaseArgs where F1: Into<Option<String>>, F2: Into<Option<bool>>, F3: Into<Option<bool>> {
+    DropDatabaseArgs {
+      name: name.into(),
+      delete_data: delete_data.into(),
+      cascade: cascade.into(),
+    }
+  }
+}
+
+impl TSerializable for DropDatabaseArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<DropDatabaseArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<bool> = None;
+    let mut f_3: Option<bool> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Bool)?;
+          let val = i_prot.read_bool()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Bool)?;
+          let val = i_prot.read_bool()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = DropDatabaseArgs {
+      name: f_1,
+      delete_data: f_2,
+      cascade: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("drop_database_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.delete_data {
+      o_prot.write_field_begin(&TFieldIdentifier::new("deleteData", TType::Bool, 2))?;
+      o_prot.write_bool(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.cascade {
+      o_prot.write_field_begin(&TFieldIdentifier::new("cascade", TType::Bool, 3))?;
+      o_prot.write_bool(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for DropDatabaseArgs {
+  fn default() -> Self {
+    DropDatabaseArgs{
+      name: Some("".to_owned()),
+      delete_data: Some(false),
+      cascade: Some(false),
+    }
+  }
+}
+
+//
+// DropDatabaseResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct DropDatabaseResult {
+  pub o1: Option<NoSuchObjectException>,
+  pub o2: Option<InvalidOperationException>,
+  pub o3: Option<MetaException>,
+}
+
+impl DropDatabaseResult {
+  pub fn new<F1, F2, F3>(o1: F1, o2: F2, o3: F3) -> DropDatabaseResult where F1: Into<Option<NoSuchObjectException>>, F2: Into<Option<InvalidOperationException>>, F3: Into<Option<MetaException>> {
+    DropDatabaseResult {
+      o1: o1.into(),
+      o2: o2.into(),
+      o3: o3.into(),
+    }
+  }
+}
+
+impl TSerializable for DropDatabaseResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<DropDatabaseResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<NoSuchObjectException> = None;
+    let mut f_2: Option<InvalidOperationException> = None;
+    let mut f_3: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = InvalidOperationException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = DropDatabaseResult {
+      o1: f_1,
+      o2: f_2,
+      o3: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("drop_database_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for DropDatabaseResult {
+  fn default() -> Self {
+    DropDatabaseResult{
+      o1: None,
+      o2: None,
+      o3: None,
+    }
+  }
+}
+
+//
+// GetAllTablesArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetAllTablesArgs {
+  pub db_name: Option<String>,
+}
+
+impl std::fmt::Debug for GetAllTablesArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetAllTablesArgs").finish_non_exhaustive()
+  }
+}
+
+impl GetAllTablesArgs {
+  pub fn new<F1>(db_name: F1) -> GetAllTablesArgs where F1: Into<Option<String>> {
+    GetAllTablesArgs {
+      db_name: db_name.into(),
+    }
+  }
+}
+
+impl TSerializable for GetAllTablesArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetAllTablesArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetAllTablesArgs {
+      db_name: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_all_tables_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.db_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("db_name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetAllTablesArgs {
+  fn default() -> Self {
+    GetAllTablesArgs{
+      db_name: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// GetAllTablesResult
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetAllTablesResult {
+  pub success: Option<Vec<String>>,
+  pub o1: Option<MetaException>,
+}
+
+impl std::fmt::Debug for GetAllTablesResult {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetAllTablesResult").finish_non_exhaustive()
+  }
+}
+
+impl GetAllTablesResult {
+  pub fn new<F0, F1>(success: F0, o1: F1) -> GetAllTablesResult where F0: Into<Option<Vec<String>>>, F1: Into<Option<MetaException>> {
+    GetAllTablesResult {
+      success: success.into(),
+      o1: o1.into(),
+    }
+  }
+}
+
+impl TSerializable for GetAllTablesResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetAllTablesResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Vec<String>> = None;
+    let mut f_1: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_19 = i_prot.read_string()?;
+            val.push(list_elem_19);
+          }
+          i_prot.read_list_end()?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetAllTablesResult {
+      success: f_0,
+      o1: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_all_tables_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::List, 0))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetAllTablesResult {
+  fn default() -> Self {
+    GetAllTablesResult{
+      success: Some(Vec::new()),
+      o1: None,
+    }
+  }
+}
+
+//
+// GetTableReqArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetTableReqArgs {
+  pub req: Option<GetTableRequest>,
+}
+
+impl GetTableReqArgs {
+  pub fn new<F1>(req: F1) -> GetTableReqArgs where F1: Into<Option<GetTableRequest>> {
+    GetTableReqArgs {
+      req: req.into(),
+    }
+  }
+}
+
+impl TSerializable for GetTableReqArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetTableReqArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<GetTableRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = GetTableRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetTableReqArgs {
+      req: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_table_req_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.req {
+      o_prot.write_field_begin(&TFieldIdentifier::new("req", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetTableReqArgs {
+  fn default() -> Self {
+    GetTableReqArgs{
+      req: None,
+    }
+  }
+}
+
+//
+// GetTableReqResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetTableReqResult {
+  pub success: Option<GetTableResult>,
+  pub o1: Option<MetaException>,
+  pub o2: Option<NoSuchObjectException>,
+}
+
+impl GetTableReqResult {
+  pub fn new<F0, F1, F2>(success: F0, o1: F1, o2: F2) -> GetTableReqResult where F0: Into<Option<GetTableResult>>, F1: Into<Option<MetaException>>, F2: Into<Option<NoSuchObjectException>> {
+    GetTableReqResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for GetTableReqResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetTableReqResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<GetTableResult> = None;
+    let mut f_1: Option<MetaException> = None;
+    let mut f_2: Option<NoSuchObjectException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = GetTableResult::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetTableReqResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_table_req_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetTableReqResult {
+  fn default() -> Self {
+    GetTableReqResult{
+      success: None,
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// OldGetTableArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct OldGetTableArgs {
+  pub dbname: Option<String>,
+  pub tbl_name: Option<String>,
+}
+
+impl std::fmt::Debug for OldGetTableArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("OldGetTableArgs").finish_non_exhaustive()
+  }
+}
+
+impl OldGetTableArgs {
+  pub fn new<F1, F2>(dbname: F1, tbl_name: F2) -> OldGetTableArgs where F1: Into<Option<String>>, F2: Into<Option<String>> {
+    OldGetTableArgs {
+      dbname: dbname.into(),
+      tbl_name: tbl_name.into(),
+    }
+  }
+}
+
+impl TSerializable for OldGetTableArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<OldGetTableArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = OldGetTableArgs {
+      dbname: f_1,
+      tbl_name: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("old_get_table_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.dbname {
+      o_prot.write_field_begin(&TFieldIdentifier::new("dbname", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.tbl_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tbl_name", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for OldGetTableArgs {
+  fn default() -> Self {
+    OldGetTableArgs{
+      dbname: Some("".to_owned()),
+      tbl_name: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// OldGetTableResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct OldGetTableResult {
+  pub success: Option<Table>,
+  pub o1: Option<MetaException>,
+  pub o2: Option<NoSuchObjectException>,
+}
+
+impl OldGetTableResult {
+  pub fn new<F0, F1, F2>(success: F0, o1: F1, o2: F2) -> OldGetTableResult where F0: Into<Option<Table>>, F1: Into<Option<MetaException>>, F2: Into<Option<NoSuchObjectException>> {
+    OldGetTableResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for OldGetTableResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<OldGetTableResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Table> = None;
+    let mut f_1: Option<MetaException> = None;
+    let mut f_2: Option<NoSuchObjectException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = Table::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = OldGetTableResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("old_get_table_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for OldGetTableResult {
+  fn default() -> Self {
+    OldGetTableResult{
+      success: None,
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// GetFieldsArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetFieldsArgs {
+  pub db_name: Option<String>,
+  pub table_name: Option<String>,
+}
+
+impl std::fmt::Debug for GetFieldsArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetFieldsArgs").finish_non_exhaustive()
+  }
+}
+
+impl GetFieldsArgs {
+  pub fn new<F1, F2>(db_name: F1, table_name: F2) -> GetFieldsArgs where F1: Into<Option<String>>, F2: Into<Option<String>> {
+    GetFieldsArgs {
+      db_name: db_name.into(),
+      table_name: table_name.into(),
+    }
+  }
+}
+
+impl TSerializable for GetFieldsArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetFieldsArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetFieldsArgs {
+      db_name: f_1,
+      table_name: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_fields_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.db_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("db_name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.table_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("table_name", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetFieldsArgs {
+  fn default() -> Self {
+    GetFieldsArgs{
+      db_name: Some("".to_owned()),
+      table_name: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// GetFieldsResult
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetFieldsResult {
+  pub success: Option<Vec<FieldSchema>>,
+  pub o1: Option<MetaException>,
+  pub o2: Option<UnknownTableException>,
+  pub o3: Option<UnknownDBException>,
+}
+
+impl std::fmt::Debug for GetFieldsResult {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetFieldsResult").finish_non_exhaustive()
+  }
+}
+
+impl GetFieldsResult {
+  pub fn new<F0, F1, F2, F3>(success: F0, o1: F1, o2: F2, o3: F3) -> GetFieldsResult where F0: Into<Option<Vec<FieldSchema>>>, F1: Into<Option<MetaException>>, F2: Into<Option<UnknownTableException>>, F3: Into<Option<UnknownDBException>> {
+    GetFieldsResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+      o3: o3.into(),
+    }
+  }
+}
+
+impl TSerializable for GetFieldsResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetFieldsResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Vec<FieldSchema>> = None;
+    let mut f_1: Option<MetaException> = None;
+    let mut f_2: Option<UnknownTableException> = None;
+    let mut f_3: Option<UnknownDBException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<FieldSchema> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_20 = FieldSchema::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_20);
+          }
+          i_prot.read_list_end()?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = UnknownTableException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = UnknownDBException::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetFieldsResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+      o3: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_fields_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::List, 0))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, fld_var.len() as i32))?;
+      for e in fld_var {
+        e.write_to_out_protocol(o_prot)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetFieldsResult {
+  fn default() -> Self {
+    GetFieldsResult{
+      success: Some(Vec::new()),
+      o1: None,
+      o2: None,
+      o3: None,
+    }
+  }
+}
+
+//
+// CreateTableArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CreateTableArgs {
+  pub tbl: Option<Table>,
+}
+
+impl CreateTableArgs {
+  pub fn new<F1>(tbl: F1) -> CreateTableArgs where F1: Into<Option<Table>> {
+    CreateTableArgs {
+      tbl: tbl.into(),
+    }
+  }
+}
+
+impl TSerializable for CreateTableArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CreateTableArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Table> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = Table::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CreateTableArgs {
+      tbl: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("create_table_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.tbl {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tbl", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for CreateTableArgs {
+  fn default() -> Self {
+    CreateTableArgs{
+      tbl: None,
+    }
+  }
+}
+
+//
+// CreateTableResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CreateTableResult {
+  pub o1: Option<AlreadyExistsException>,
+  pub o2: Option<InvalidObjectException>,
+  pub o3: Option<MetaException>,
+  pub o4: Option<NoSuchObjectException>,
+}
+
+impl CreateTableResult {
+  pub fn new<F1, F2, F3, F4>(o1: F1, o2: F2, o3: F3, o4: F4) -> CreateTableResult where F1: Into<Option<AlreadyExistsException>>, F2: Into<Option<InvalidObjectException>>, F3: Into<Option<MetaException>>, F4: Into<Option<NoSuchObjectException>> {
+    CreateTableResult {
+      o1: o1.into(),
+      o2: o2.into(),
+      o3: o3.into(),
+      o4: o4.into(),
+    }
+  }
+}
+
+impl TSerializable for CreateTableResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CreateTableResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<AlreadyExistsException> = None;
+    let mut f_2: Option<InvalidObjectException> = None;
+    let mut f_3: Option<MetaException> = None;
+    let mut f_4: Option<NoSuchObjectException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = AlreadyExistsException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = InvalidObjectException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        4 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_4 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CreateTableResult {
+      o1: f_1,
+      o2: f_2,
+      o3: f_3,
+      o4: f_4,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("create_table_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o4 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o4", TType::Struct, 4))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for CreateTableResult {
+  fn default() -> Self {
+    CreateTableResult{
+      o1: None,
+      o2: None,
+      o3: None,
+      o4: None,
+    }
+  }
+}
+
+//
+// DropTableArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct DropTableArgs {
+  pub dbname: Option<String>,
+  pub name: Option<String>,
+  pub delete_data: Option<bool>,
+}
+
+impl std::fmt::Debug for DropTableArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("DropTableArgs").finish_non_exhaustive()
+  }
+}
+
+impl DropTableArgs {
+  pub fn new<F1, F2, F3>(dbname: F1, name: F2, delete_data: F3) -> DropTableArgs where F1: Into<Option<String>>, F2: Into<Option<String>>, F3: Into<Option<bool>> {
+    DropTableArgs {
+      dbname: dbname.into(),
+      name: name.into(),
+      delete_data: delete_data.into(),
+    }
+  }
+}
+
+impl TSerializable for DropTableArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<DropTableArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<bool> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Bool)?;
+          let val = i_prot.read_bool()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = DropTableArgs {
+      dbname: f_1,
+      name: f_2,
+      delete_data: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("drop_table_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.dbname {
+      o_prot.write_field_begin(&TFieldIdentifier::new("dbname", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("name", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.delete_data {
+      o_prot.write_field_begin(&TFieldIdentifier::new("deleteData", TType::Bool, 3))?;
+      o_prot.write_bool(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for DropTableArgs {
+  fn default() -> Self {
+    DropTableArgs{
+      dbname: Some("".to_owned()),
+      name: Some("".to_owned()),
+      delete_data: Some(false),
+    }
+  }
+}
+
+//
+// DropTableResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct DropTableResult {
+  pub o1: Option<NoSuchObjectException>,
+  pub o3: Option<MetaException>,
+}
+
+impl DropTableResult {
+  pub fn new<F1, F2>(o1: F1, o3: F2) -> DropTableResult where F1: Into<Option<NoSuchObjectException>>, F2: Into<Option<MetaException>> {
+    DropTableResult {
+      o1: o1.into(),
+      o3: o3.into(),
+    }
+  }
+}
+
+impl TSerializable for DropTableResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<DropTableResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<NoSuchObjectException> = None;
+    let mut f_2: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = DropTableResult {
+      o1: f_1,
+      o3: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("drop_table_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for DropTableResult {
+  fn default() -> Self {
+    DropTableResult{
+      o1: None,
+      o3: None,
+    }
+  }
+}
+
+//
+// GetPartitionNamesArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetPartitionNamesArgs {
+  pub db_name: Option<String>,
+  pub tbl_name: Option<String>,
+  pub max_parts: Option<i16>,
+}
+
+impl std::fmt::Debug for GetPartitionNamesArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetPartitionNamesArgs").finish_non_exhaustive()
+  }
+}
+
+impl GetPartitionNamesArgs {
+  pub fn new<F1, F2, F3>(db_name: F1, tbl_name: F2, max_parts: F3) -> GetPartitionNamesArgs where F1: Into<Option<String>>, F2: Into<Option<String>>, F3: Into<Option<i16>> {
+    GetPartitionNamesArgs {
+      db_name: db_name.into(),
+      tbl_name: tbl_name.into(),
+      max_parts: max_parts.into(),
+    }
+  }
+}
+
+impl TSerializable for GetPartitionNamesArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetPartitionNamesArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<i16> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::I16)?;
+          let val = i_prot.read_i16()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetPartitionNamesArgs {
+      db_name: f_1,
+      tbl_name: f_2,
+      max_parts: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_partition_names_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.db_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("db_name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.tbl_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tbl_name", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.max_parts {
+      o_prot.write_field_begin(&TFieldIdentifier::new("max_parts", TType::I16, 3))?;
+      o_prot.write_i16(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetPartitionNamesArgs {
+  fn default() -> Self {
+    GetPartitionNamesArgs{
+      db_name: Some("".to_owned()),
+      tbl_name: Some("".to_owned()),
+      max_parts: Some(0),
+    }
+  }
+}
+
+//
+// GetPartitionNamesResult
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetPartitionNamesResult {
+  pub success: Option<Vec<String>>,
+  pub o1: Option<NoSuchObjectException>,
+  pub o2: Option<MetaException>,
+}
+
+impl std::fmt::Debug for GetPartitionNamesResult {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetPartitionNamesResult").finish_non_exhaustive()
+  }
+}
+
+impl GetPartitionNamesResult {
+  pub fn new<F0, F1, F2>(success: F0, o1: F1, o2: F2) -> GetPartitionNamesResult where F0: Into<Option<Vec<String>>>, F1: Into<Option<NoSuchObjectException>>, F2: Into<Option<MetaException>> {
+    GetPartitionNamesResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for GetPartitionNamesResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetPartitionNamesResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Vec<String>> = None;
+    let mut f_1: Option<NoSuchObjectException> = None;
+    let mut f_2: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_21 = i_prot.read_string()?;
+            val.push(list_elem_21);
+          }
+          i_prot.read_list_end()?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetPartitionNamesResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_partition_names_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::List, 0))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetPartitionNamesResult {
+  fn default() -> Self {
+    GetPartitionNamesResult{
+      success: Some(Vec::new()),
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// GetPartitionsByNamesArgs
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetPartitionsByNamesArgs {
+  pub db_name: Option<String>,
+  pub tbl_name: Option<String>,
+  pub names: Option<Vec<String>>,
+}
+
+impl std::fmt::Debug for GetPartitionsByNamesArgs {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetPartitionsByNamesArgs").finish_non_exhaustive()
+  }
+}
+
+impl GetPartitionsByNamesArgs {
+  pub fn new<F1, F2, F3>(db_name: F1, tbl_name: F2, names: F3) -> GetPartitionsByNamesArgs where F1: Into<Option<String>>, F2: Into<Option<String>>, F3: Into<Option<Vec<String>>> {
+    GetPartitionsByNamesArgs {
+      db_name: db_name.into(),
+      tbl_name: tbl_name.into(),
+      names: names.into(),
+    }
+  }
+}
+
+impl TSerializable for GetPartitionsByNamesArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetPartitionsByNamesArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<Vec<String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::String)?;
+          let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_22 = i_prot.read_string()?;
+            val.push(list_elem_22);
+          }
+          i_prot.read_list_end()?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetPartitionsByNamesArgs {
+      db_name: f_1,
+      tbl_name: f_2,
+      names: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_partitions_by_names_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.db_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("db_name", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.tbl_name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tbl_name", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.names {
+      o_prot.write_field_begin(&TFieldIdentifier::new("names", TType::List, 3))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetPartitionsByNamesArgs {
+  fn default() -> Self {
+    GetPartitionsByNamesArgs{
+      db_name: Some("".to_owned()),
+      tbl_name: Some("".to_owned()),
+      names: Some(Vec::new()),
+    }
+  }
+}
+
+//
+// GetPartitionsByNamesResult
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct GetPartitionsByNamesResult {
+  pub success: Option<Vec<Partition>>,
+  pub o1: Option<MetaException>,
+  pub o2: Option<NoSuchObjectException>,
+}
+
+impl std::fmt::Debug for GetPartitionsByNamesResult {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("GetPartitionsByNamesResult").finish_non_exhaustive()
+  }
+}
+
+impl GetPartitionsByNamesResult {
+  pub fn new<F0, F1, F2>(success: F0, o1: F1, o2: F2) -> GetPartitionsByNamesResult where F0: Into<Option<Vec<Partition>>>, F1: Into<Option<MetaException>>, F2: Into<Option<NoSuchObjectException>> {
+    GetPartitionsByNamesResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for GetPartitionsByNamesResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<GetPartitionsByNamesResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<Vec<Partition>> = None;
+    let mut f_1: Option<MetaException> = None;
+    let mut f_2: Option<NoSuchObjectException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<Partition> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_23 = Partition::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_23);
+          }
+          i_prot.read_list_end()?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchObjectException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = GetPartitionsByNamesResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("get_partitions_by_names_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::List, 0))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, fld_var.len() as i32))?;
+      for e in fld_var {
+        e.write_to_out_protocol(o_prot)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for GetPartitionsByNamesResult {
+  fn default() -> Self {
+    GetPartitionsByNamesResult{
+      success: Some(Vec::new()),
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+// Sources: a877930e5ff285a7

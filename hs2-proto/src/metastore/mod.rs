@@ -1,0 +1,132 @@
+//! The metastore's methods. Unlike HiveServer2's, they take several arguments and throw exceptions.
+
+pub mod generated;
+
+use std::fmt;
+use std::io::BufRead;
+
+use thrift::protocol::{
+    TBinaryOutputProtocol, TMessageIdentifier, TMessageType, TOutputProtocol, TSerializable,
+};
+
+use self::generated::*;
+use crate::call::{read_message, read_struct};
+use crate::input::Input;
+use crate::{Error, Limits};
+
+/// A method's arguments, tied to its name and its result.
+pub trait Method: TSerializable {
+    /// The name on the wire.
+    const NAME: &'static str;
+    /// The struct that holds a value or an exception.
+    type Result: TSerializable;
+    /// What success gives.
+    type Value;
+
+    /// `None` if the result holds neither.
+    fn outcome(result: Self::Result) -> Option<Result<Self::Value, Exception>>;
+}
+
+/// What the metastore threw. `Debug` hides the message, which can quote partition values.
+#[derive(Clone)]
+pub struct Exception {
+    /// Its class.
+    pub thrown: Thrown,
+    /// Its text.
+    pub message: String,
+}
+
+/// The classes of [`Exception`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the metastore's own names")]
+pub enum Thrown {
+    AlreadyExists,
+    InvalidObject,
+    InvalidOperation,
+    Meta,
+    NoSuchObject,
+}
+
+macro_rules! methods {
+    ($($name:literal: $arguments:ty => $result:ty, $($value:ty)?,
+       $($field:ident $thrown:ident),+;)*) => {$(
+        impl Method for $arguments {
+            const NAME: &'static str = $name;
+            type Result = $result;
+            type Value = methods!(@type $($value)?);
+
+            fn outcome(result: $result) -> Option<Result<Self::Value, Exception>> {
+                $(if let Some(exception) = result.$field {
+                    let message = exception.message.unwrap_or_default();
+                    return Some(Err(Exception { thrown: Thrown::$thrown, message }));
+                })+
+                methods!(@value result $($value)?).map(Ok)
+            }
+        }
+    )*};
+    (@type) => { () };
+    (@type $value:ty) => { $value };
+    (@value $result:ident) => { Some(()) };
+    (@value $result:ident $value:ty) => { $result.success };
+}
+
+methods! {
+    "set_ugi": SetUgiArgs => SetUgiResult, Vec<String>, o1 Meta;
+    "get_all_databases": GetAllDatabasesArgs => GetAllDatabasesResult, Vec<String>, o1 Meta;
+    "get_database": GetDatabaseArgs => GetDatabaseResult, Database, o1 NoSuchObject, o2 Meta;
+    "create_database": CreateDatabaseArgs => CreateDatabaseResult, ,
+        o1 AlreadyExists, o2 InvalidObject, o3 Meta;
+    "drop_database": DropDatabaseArgs => DropDatabaseResult, ,
+        o1 NoSuchObject, o2 InvalidOperation, o3 Meta;
+    "get_all_tables": GetAllTablesArgs => GetAllTablesResult, Vec<String>, o1 Meta;
+    "get_table_req": GetTableReqArgs => GetTableReqResult, GetTableResult, o1 Meta, o2 NoSuchObject;
+    "get_table": OldGetTableArgs => OldGetTableResult, Table, o1 Meta, o2 NoSuchObject;
+    "get_fields": GetFieldsArgs => GetFieldsResult, Vec<FieldSchema>,
+        o1 Meta, o2 NoSuchObject, o3 NoSuchObject;
+    "create_table": CreateTableArgs => CreateTableResult, ,
+        o1 AlreadyExists, o2 InvalidObject, o3 Meta, o4 NoSuchObject;
+    "drop_table": DropTableArgs => DropTableResult, , o1 NoSuchObject, o3 Meta;
+    // Hive 2.3 throws its MetaException in the first place, so that one proves no absence.
+    "get_partition_names": GetPartitionNamesArgs => GetPartitionNamesResult, Vec<String>,
+        o1 Meta, o2 Meta;
+    "get_partitions_by_names": GetPartitionsByNamesArgs => GetPartitionsByNamesResult,
+        Vec<Partition>, o1 Meta, o2 NoSuchObject;
+}
+
+/// The bytes of a request. The reply will carry the same `sequence` number.
+pub fn encode_method<M: Method>(arguments: &M, sequence: i32) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let mut protocol = TBinaryOutputProtocol::new(&mut bytes, true);
+    protocol.write_message_begin(&TMessageIdentifier::new(
+        M::NAME,
+        TMessageType::Call,
+        sequence,
+    ))?;
+    arguments.write_to_out_protocol(&mut protocol)?;
+    Ok(bytes)
+}
+
+/// Reads the reply to the method `M` that was sent with `sequence`, and not a byte more.
+pub fn read_outcome<M: Method>(
+    source: &mut dyn BufRead,
+    sequence: i32,
+    limits: Limits,
+) -> Result<Result<M::Value, Exception>, Error> {
+    let read_result = |input: &mut Input| {
+        // A reply with nothing that we know would otherwise pass for a void method's success.
+        let start = input.position();
+        let outcome = M::outcome(read_struct(input)?);
+        let is_empty = input.position() == start + 1;
+        let is_void = size_of::<M::Value>() == 0;
+        outcome
+            .filter(|outcome| outcome.is_err() || is_empty || !is_void)
+            .ok_or(Error::Malformed("the reply has no result"))
+    };
+    Ok(read_message(Input::new(source, limits), M::NAME, sequence, read_result)?.1)
+}
+
+impl fmt::Debug for Exception {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Exception").field("thrown", &self.thrown).finish_non_exhaustive()
+    }
+}
