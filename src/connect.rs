@@ -42,6 +42,10 @@ pub(crate) fn candidates(
     settings: &Settings,
     interrupt: &Interrupt,
 ) -> Result<Vec<Result<Config, Error>>, Error> {
+    if settings.hosts.is_empty() {
+        let problem = "this needs HiveServer2, and only a metastore is named; give a URL too";
+        return Err(Error::new(ErrorKind::Unsupported, problem));
+    }
     let mut all = listed_or_discovered(settings, interrupt)?;
     if let Some(preferred) = settings.preferred.as_ref().map(ToString::to_string) {
         let is_preferred =

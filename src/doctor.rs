@@ -26,6 +26,9 @@ impl Hive {
         let mut checks = Vec::new();
         let candidates = match connect::candidates(settings, &interrupt) {
             Ok(candidates) => candidates,
+            Err(error) if settings.hosts.is_empty() => {
+                return vec![Check { step: "options", outcome: Err(error) }];
+            }
             Err(error) => return vec![Check { step: "discovery", outcome: Err(error) }],
         };
         if settings.discovery.is_some() {

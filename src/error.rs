@@ -23,6 +23,7 @@ struct Inner {
     server_message: Option<Redacted>,
     show_server_message: bool,
     weak_protection: bool,
+    was_retried: bool,
 }
 
 /// The classes of failure that callers tell apart.
@@ -39,6 +40,8 @@ pub enum ErrorKind {
     Forbidden,
     /// A database, table, column or function does not exist.
     NotFound,
+    /// The metastore has what was to be created already, or what was to be dropped is not empty.
+    Conflict,
     /// The server rejected the statement or failed while running it.
     Query,
     /// A value does not fit its Arrow type.
@@ -104,6 +107,7 @@ impl Error {
             server_message: None,
             show_server_message: false,
             weak_protection: false,
+            was_retried: false,
         }))
     }
 
@@ -150,7 +154,7 @@ impl fmt::Display for Error {
             (
                 Reached::MaybeExecuted,
                 ErrorKind::Connection | ErrorKind::Protocol | ErrorKind::Timeout,
-            ) => {
+            ) if !self.0.was_retried => {
                 f.write_str("; the statement's outcome is unknown, and it was not sent again")?;
             }
             _ => {}
@@ -240,10 +244,18 @@ impl From<hive_client::Error> for Failure {
             Protocol(_) => Error::new(ErrorKind::Protocol, error),
             Unsupported(_) => Error::new(ErrorKind::Unsupported, error),
             Disconnected | Discovery(_) => Error::new(ErrorKind::Connection, error),
+            NoMetastore(failures) => crate::metastore::unusable(failures),
+            OutcomeUnknown(error) => {
+                let Failure(mut error) = Failure::from(*error);
+                error.0.message += "; the change may have been made";
+                error.0.was_retried = true;
+                error.after(Reached::MaybeExecuted)
+            }
             Server(server) => {
                 let kind = match server.cause() {
                     Cause::NotFound => ErrorKind::NotFound,
                     Cause::Forbidden => ErrorKind::Forbidden,
+                    Cause::Conflict => ErrorKind::Conflict,
                     Cause::TimedOut => ErrorKind::Timeout,
                     Cause::Passive => ErrorKind::Connection,
                     Cause::Other => ErrorKind::Query,

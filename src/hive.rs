@@ -8,7 +8,7 @@ use hive_planner::Script;
 
 use crate::error::Failure;
 use crate::settings::Settings;
-use crate::{Error, Query, Scan, connect, url};
+use crate::{Error, Metastore, Query, Scan, connect, url};
 
 /// A server and the options for talking to it. It holds no connection and is cheap to clone; every
 /// read and catalog call opens a session of its own and closes it.
@@ -90,11 +90,17 @@ impl Hive {
 
     /// The names of the databases, sorted.
     pub fn databases(&self) -> Result<Vec<String>, Error> {
-        self.ask(|session| Ok(session.databases()?))
+        match self.sole_metastore()? {
+            Some(metastore) => metastore.databases(),
+            None => self.ask(|session| Ok(session.databases()?)),
+        }
     }
 
     /// The names of a database's tables and views, sorted. `None` is the configured database.
     pub fn tables(&self, database: Option<&str>) -> Result<Vec<String>, Error> {
+        if let Some(metastore) = self.sole_metastore()? {
+            return metastore.tables(database);
+        }
         let database = hive_model::identifier(database.unwrap_or(self.settings.database()));
         let database = database.map_err(Error::invalid)?;
         self.ask(|session| Ok(session.tables(&database)?))
@@ -102,12 +108,22 @@ impl Hive {
 
     /// A table's or view's columns.
     pub fn describe(&self, table: &str) -> Result<Table, Error> {
+        if let Some(metastore) = self.sole_metastore()? {
+            return metastore.describe(table);
+        }
         let name = table_name(table)?;
         self.ask(|session| Ok(session.describe(&name)?))
     }
 
     /// A table's partitions. It is an error if the table has no partition keys.
     pub fn partitions(&self, table: &str) -> Result<Vec<Partition>, Error> {
+        if let Some(metastore) = self.sole_metastore()? {
+            return Ok(metastore
+                .partitions(table)?
+                .into_iter()
+                .map(|found| found.partition)
+                .collect());
+        }
         let name = table_name(table)?;
         self.ask(|session| Ok(session.partitions(&name)?))
     }
@@ -117,6 +133,11 @@ impl Hive {
     pub fn statistics(&self, table: &str) -> Result<Statistics, Error> {
         let name = table_name(table)?;
         self.ask(|session| Ok(session.statistics(&name)?))
+    }
+
+    /// HiveServer2 answers where there is one, since it applies the user's privileges.
+    fn sole_metastore(&self) -> Result<Option<Metastore>, Error> {
+        self.settings.hosts.is_empty().then(|| self.metastore()).transpose()
     }
 
     /// Asks for metadata on this thread, in a session of its own.
@@ -134,6 +155,6 @@ impl Hive {
     }
 }
 
-fn table_name(text: &str) -> Result<TableName, Error> {
+pub(crate) fn table_name(text: &str) -> Result<TableName, Error> {
     text.parse().map_err(|error| Error::invalid(format!("the table has an {error}")))
 }

@@ -10,6 +10,7 @@ use crate::url;
 /// Fills in what the URL and the other options left out.
 pub(crate) fn apply(contents: &[u8], settings: &mut Settings) -> Result<(), String> {
     let properties = properties(contents)?;
+    settings.metastore.fill(&properties);
     let site = Instance(&properties);
     // Unlike a ZooKeeper entry, this is a file that the user chose to believe.
     if site.says("authentication", "nosasl") && settings.security.mechanism().is_none() {
@@ -39,10 +40,12 @@ pub(crate) fn apply(contents: &[u8], settings: &mut Settings) -> Result<(), Stri
             .and_then(|quorum| quorum.split(',').map(member).collect());
         settings.hosts = quorum.ok_or("hive.zookeeper.quorum is missing or malformed")?;
     } else {
-        let (host, port) = site
-            .address(&settings.security)
-            .ok_or("no host and port are named for HiveServer2; give a URL too")?;
-        settings.hosts = vec![(host, Some(port))];
+        settings
+            .hosts
+            .extend(site.address(&settings.security).map(|(host, port)| (host, Some(port))));
+        if settings.hosts.is_empty() && settings.metastore.endpoints.is_empty() {
+            return Err("no host and port are named for HiveServer2; give a URL too".into());
+        }
     }
     Ok(())
 }

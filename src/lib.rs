@@ -34,6 +34,8 @@ mod hive;
 mod hive_site;
 mod instance;
 mod jdbc;
+mod metastore;
+mod metastore_settings;
 mod options;
 mod query;
 mod reader;
@@ -50,8 +52,12 @@ pub use error::{Error, ErrorKind, Reached};
 pub use execution::{CancelHandle, Execution, Monitor, Phase, Progress};
 pub use hive::{Builder, Hive};
 pub use hive_arrow::NESTED_TEXT_KEY;
-pub use hive_model::{Column, ColumnRef, Partition, Predicate, Statistics, Table, col};
+pub use hive_model::{
+    Column, ColumnRef, DatabaseRecord, NewTable, Partition, PartitionRecord, Predicate, Statistics,
+    Storage, Table, TableRecord, col,
+};
 pub use hive_planner::Route;
+pub use metastore::Metastore;
 pub use options::{OPTIONS, OptionInfo};
 pub use query::Query;
 pub use reader::{BatchStream, Reader};

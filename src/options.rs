@@ -137,6 +137,18 @@ options! {
         |s, text| s.namespace = given(text);
     "prefer_server" "HOST:PORT" "Which of the listed or discovered servers to try first, such as a token's issuer"
         |s, text| s.preferred = Some(endpoint(text)?);
+    "metastore" "URIS" "The metastore, as thrift://host:9083; several are separated by commas and tried in order"
+        |s, text| s.metastore.endpoints = crate::metastore_settings::endpoints(text)?;
+    "metastore_auth" "none|kerberos" "How to sign in to the metastore [default: kerberos if the other options imply it]"
+        |s, text| s.metastore.kerberos = Some(choice(text, &[("none", false), ("kerberos", true)])?);
+    "metastore_principal" "NAME" "The metastore's Kerberos principal [default: that of `principal`]"
+        |s, text| s.metastore.principal = given(text);
+    "metastore_min_protection" "auth|auth-int|auth-conf" "Refuse a metastore that protects the traffic less [default: that of `min_protection`]"
+        |s, text| s.metastore.min_protection = Some(choice(text, PROTECTIONS)?);
+    "metastore_ssl" "true|false" "Use TLS to the metastore [default: that of `ssl`]"
+        |s, text| s.metastore.ssl = Some(switch(text)?);
+    "metastore_connect_timeout" "DURATION" "The wait for each metastore endpoint to answer and sign in [default: 5s]"
+        |s, text| s.metastore.connect_timeout = Some(duration(text)?.unwrap_or(FOREVER));
     "hive_site" "FILE" "The cluster's hive-site.xml, for whatever the other options leave out"
         |s, text| s.hive_site = given(text).map(Into::into);
     "connect_attempts" "COUNT" "How often to try to reach a server, before any statement is sent [default: 1]"
@@ -194,6 +206,11 @@ impl Settings {
                 None => format!("unknown option `{key}`"),
             })
         })?;
+        let is_secret = match option.name {
+            "http_header" | "http_cookie" => true,
+            name => option.value == "SECRET" && name != "token",
+        };
+        self.saw_secret |= is_secret && !value.is_empty();
         (option.apply)(self, value).ok_or_else(|| {
             let example = match option.value {
                 "DURATION" => ", such as 90, 500ms, 30s, 5m or 2h",

@@ -9,11 +9,14 @@ use hive_model::{DEFAULT_MAX_NESTING, Redacted};
 use hive_planner::Statement;
 use hs2_auth::{Endpoint, Interrupt, Timeouts};
 
+use crate::metastore_settings::MetastoreSettings;
 use crate::security::Security;
 use crate::{Error, hive_site};
 
 /// The levels that an ordinary Thrift reply needs, whatever its column types.
 const REPLY_DEPTH: usize = 16;
+const SECRET_WORDS: &[&str] =
+    &["pass", "pwd", "secret", "token", "credential", ".sas.", "account.key", "api_key", "apikey"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -26,6 +29,9 @@ pub(crate) struct Settings {
     pub(crate) retry_interval: Duration,
     pub(crate) hive_site: Option<PathBuf>,
     pub(crate) security: Security,
+    pub(crate) metastore: MetastoreSettings,
+    /// Whether a secret was given, even one that was then overridden or has no effect.
+    pub(crate) saw_secret: bool,
     pub(crate) database: Option<String>,
     pub(crate) hiveconf: BTreeMap<String, Redacted>,
     pub(crate) hivevar: BTreeMap<String, Redacted>,
@@ -61,6 +67,8 @@ impl Default for Settings {
             retry_interval: Duration::from_secs(1),
             hive_site: None,
             security: Security::default(),
+            metastore: MetastoreSettings::default(),
+            saw_secret: false,
             database: None,
             hiveconf: BTreeMap::new(),
             hivevar: BTreeMap::new(),
@@ -96,8 +104,8 @@ impl Settings {
             self.init = Statement::parse_set_up(&read(path)?)
                 .map_err(|error| within(path, error.to_string()))?;
         }
-        if self.hosts.is_empty() {
-            return Err(Error::invalid("no URL names the server"));
+        if self.hosts.is_empty() && self.metastore.endpoints.is_empty() {
+            return Err(Error::invalid("no URL names the server or its metastore"));
         }
         self.security.complete()?;
         Ok(self)
@@ -118,15 +126,11 @@ impl Settings {
     }
 
     pub(crate) fn holds_secret(&self) -> bool {
-        let Security { password, jwt, tls, http, .. } = &self.security;
         let sounds_secret = |key: &String| {
             let key = key.to_lowercase();
-            let words = ["passw", "pwd", "secret", "token", "credential", "account.key"];
-            words.iter().any(|word| key.contains(word))
+            SECRET_WORDS.iter().any(|word| key.contains(word))
         };
-        [password, jwt, &tls.ca_password, &tls.client_password].into_iter().any(Option::is_some)
-            || !(http.headers.is_empty() && http.cookies.is_empty())
-            || self.hiveconf.keys().chain(self.hivevar.keys()).any(sounds_secret)
+        self.saw_secret || self.hiveconf.keys().chain(self.hivevar.keys()).any(sounds_secret)
     }
 
     /// A fresh cancel flag, with the deadline counted from now.

@@ -1,4 +1,4 @@
-//! The two URL forms. A URL may hold a password, and one with a stray delimiter can spill into any
+//! The URL forms. A URL may hold a password, and one with a stray delimiter can spill into any
 //! part, so no error repeats text from it that has not been recognised.
 
 use crate::options::{self, OPTIONS, OptionInfo};
@@ -10,7 +10,14 @@ pub(crate) fn apply(url: &str, settings: &mut Settings) -> Result<(), Error> {
     match scheme.to_lowercase().as_str() {
         "jdbc:hive2" => from_beeline(rest, settings),
         "hive" => native(rest, settings),
-        _ => Err(invalid("it must start with jdbc:hive2:// or hive://")),
+        "thrift" => {
+            let (endpoints, parameters) = cut(rest, '?');
+            settings.set("metastore", endpoints)?;
+            parameters_into(parameters, '&', settings)
+        }
+        _ => Err(invalid(
+            "it must start with jdbc:hive2:// or hive://, or thrift:// for a metastore",
+        )),
     }
 }
 
@@ -89,6 +96,7 @@ fn parameters_into(list: &str, separator: char, settings: &mut Settings) -> Resu
             settings.set(&key, &value)?;
         }
         after_secret |= key.to_lowercase().contains("password");
+        settings.saw_secret |= after_secret && !value.is_empty();
     }
     Ok(())
 }

@@ -67,6 +67,7 @@ pub(crate) fn command() -> Command {
                         .long(None)
                         .required(true),
                 ]),
+            crate::metastore::command(command),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }
@@ -180,7 +181,7 @@ fn shared() -> Vec<Arg> {
     output.chain(connection.map(|arg| arg.help_heading("Connection and reading"))).collect()
 }
 
-fn value(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
+pub(crate) fn value(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(placeholder).help(help)
 }
 

@@ -10,6 +10,13 @@ pub(crate) fn names(heading: &str, names: Vec<String>) -> Result<RecordBatch, Ar
     RecordBatch::try_from_iter([(heading, Arc::new(StringArray::from(names)) as ArrayRef)])
 }
 
+pub(crate) fn pairs(pairs: &[(String, &str)]) -> Result<RecordBatch, ArrowError> {
+    RecordBatch::try_from_iter([
+        ("key", strings(pairs.iter().map(|(key, _)| Some(key.as_str())))),
+        ("value", strings(pairs.iter().map(|(_, value)| Some(*value)))),
+    ])
+}
+
 pub(crate) fn columns(table: &Table) -> Result<RecordBatch, ArrowError> {
     let text = |cell: fn(&Column) -> Option<&str>| strings(table.columns.iter().map(cell));
     let keys: BooleanArray =

@@ -16,17 +16,20 @@ pub(crate) fn configure(flags: &Flags) -> Result<Hive, Failure> {
             builder = builder.option(option.name(), secret);
         }
     }
-    // HIVE_URL may be for another cluster than the file.
-    match (flags.last::<String>("url"), flags.last::<String>("hive_site")) {
-        (Some(url), _) => builder = builder.url(url),
-        (None, Some(_)) => {}
-        (None, None) => {
-            builder = builder.url(
-                &variable("HIVE_URL")?
-                    .ok_or(Failure::usage("name the server with --url or HIVE_URL"))?,
-            )
-        }
+    // The variables may be for another cluster than the file.
+    let has_site = flags.last::<String>("hive_site").is_some();
+    let fallback = |name| if has_site { Ok(None) } else { variable(name) };
+    let (url, metastore) = (flags.last::<String>("url").cloned(), fallback("HIVE_METASTORE")?);
+    let url = if url.is_some() { url } else { fallback("HIVE_URL")? };
+    if !(has_site
+        || url.is_some()
+        || metastore.is_some()
+        || flags.last::<String>("metastore").is_some())
+    {
+        return Err(Failure::usage("name the server with --url or HIVE_URL"));
     }
+    builder = metastore.iter().fold(builder, |builder, uris| builder.option("metastore", uris));
+    builder = url.iter().fold(builder, |builder, url| builder.url(url));
     for option in secret_options() {
         if let Some(path) = flags.last::<PathBuf>(option.name()) {
             builder = builder.option(option.name(), first_line(path, &flag_name(option))?);

@@ -24,6 +24,7 @@ Exit codes:
     9  a malformed or oversized reply
    10  a timeout
    11  the output could not be written
+   12  the metastore has it already, or the database to drop is not empty
    70  an internal error
   130  interrupted (143 for SIGTERM)";
 
@@ -77,6 +78,7 @@ fn exit_code(kind: ErrorKind) -> u8 {
         ErrorKind::Unsupported => 8,
         ErrorKind::Protocol => 9,
         ErrorKind::Timeout => 10,
+        ErrorKind::Conflict => 12,
         ErrorKind::Cancelled => 130,
         _ => 70,
     }

@@ -9,6 +9,7 @@ mod catalog;
 mod connection;
 mod doctor;
 mod failure;
+mod metastore;
 mod output;
 mod terminal;
 mod token;
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
 
 fn run(root: &ArgMatches) -> Result<(), Failure> {
     let (name, own) = root.subcommand().ok_or(Failure::usage("no command was given"))?;
+    let (action, own) = own.subcommand().unwrap_or(("", own));
     let flags = Flags([root, own]);
     let text = |id| own.try_get_one::<String>(id).ok().flatten().map(String::as_str);
     if name == "completions" {
@@ -66,6 +68,7 @@ fn run(root: &ArgMatches) -> Result<(), Failure> {
         }
         "explain" => Output::write_text(&flags, &scan(hive.table(table)?, own)?.plan()?.explain()),
         "doctor" => doctor::run(&hive, &flags),
+        "metastore" => metastore::run(&hive, &flags, action, own),
         "token" => token::run(&hive, own),
         "describe" => listing(catalog::columns(&hive.describe(table)?)?),
         "databases" => listing(catalog::names("database", hive.databases()?)?),

@@ -12,10 +12,8 @@ import org.apache.thrift.protocol.TType;
 public final class Fields {
   public static void main(String[] names) throws Exception {
     for (String name : names) {
-      Class<?> type;
-      try {
-        type = Class.forName("org.apache.hive.service.rpc.thrift." + name);
-      } catch (ClassNotFoundException notInThisVersion) {
+      Class<?> type = find(name);
+      if (type == null) {
         continue;
       }
       if (type.isEnum()) {
@@ -27,11 +25,26 @@ public final class Fields {
       Map<?, ?> table = (Map<?, ?>) type.getField("metaDataMap").get(null);
       for (Map.Entry<?, ?> entry : table.entrySet()) {
         FieldMetaData field = (FieldMetaData) entry.getValue();
+        // The table does not name an exception's class.
+        boolean unnamed = field.valueMetaData.isStruct() && !(field.valueMetaData instanceof StructMetaData);
+        String kind = unnamed ? type.getDeclaredField(field.fieldName).getType().getSimpleName() : spell(field.valueMetaData);
         boolean required = field.requirementType == TFieldRequirementType.REQUIRED;
         System.out.println(name + " " + ((TFieldIdEnum) entry.getKey()).getThriftFieldId() + ": "
-            + (required ? "required " : "optional ") + spell(field.valueMetaData) + " " + field.fieldName);
+            + (required ? "required " : "optional ") + kind + " " + field.fieldName);
       }
     }
+  }
+
+  private static Class<?> find(String name) {
+    String metastore = "org.apache.hadoop.hive.metastore.api.";
+    for (String prefix : new String[] {"org.apache.hive.service.rpc.thrift.", metastore, metastore + "ThriftHiveMetastore$"}) {
+      try {
+        return Class.forName(prefix + name.replaceFirst("^old_", ""));
+      } catch (ClassNotFoundException elsewhere) {
+        continue;
+      }
+    }
+    return null;
   }
 
   private static String spell(FieldValueMetaData value) {

@@ -15,6 +15,7 @@ import org.apache.hive.service.server.HiveServer2;
  *
  * <ul>
  *   <li>lab.metastore.port: run a metastore on this port first
+ *   <li>lab.metastore.only: run no HiveServer2
  *   <li>lab.schema: the Derby script that creates that metastore's tables, from Hive 3 on
  * </ul>
  */
@@ -27,6 +28,9 @@ public final class Launcher {
         createSchema(System.getProperty("lab.schema"));
         spawn(() -> HiveMetaStore.main(new String[] {"-p", metastorePort.toString()}));
         awaitPort(metastorePort);
+      }
+      if (Boolean.getBoolean("lab.metastore.only")) {
+        return;
       }
       HiveServer2 server = new HiveServer2();
       server.init(new HiveConf());

@@ -7,7 +7,10 @@ use anyhow::{Result, ensure};
 use crate::lab::Jars;
 use crate::machine;
 
-const IDL: &str = include_str!("../../hs2-proto/idl/TCLIService.thrift");
+const IDL: &str = concat!(
+    include_str!("../../hs2-proto/idl/TCLIService.thrift"),
+    include_str!("../../hs2-proto/idl/Metastore.thrift"),
+);
 
 /// The fields and constants of our IDL that these jars do not declare alike.
 pub fn differences(jars: &Jars) -> Result<Vec<String>> {

@@ -16,6 +16,8 @@ pub mod idl;
 pub mod lab;
 pub mod machine;
 #[cfg(feature = "client")]
+pub mod metastore_conformance;
+#[cfg(feature = "client")]
 pub mod proxy;
 #[cfg(feature = "client")]
 pub mod rows;

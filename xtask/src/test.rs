@@ -23,7 +23,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
     python::lint()?;
     machine::build_tools()?;
     machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets --all-features -- --deny warnings",
+        "clippy --locked --workspace --all-targets --test other_versions --all-features -- --deny warnings",
     ))?;
     // The library's default build, which needs no system library.
     machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
@@ -37,6 +37,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
     python::test(&[])?;
     if full {
         python::test_installs()?;
+        machine::run(&mut cargo::command("test --locked --workspace --test other_versions"))?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
     }

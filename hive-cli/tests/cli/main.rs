@@ -3,6 +3,7 @@
 
 mod commands;
 mod formats;
+mod metastore;
 mod stopping;
 mod terminal;
 
@@ -14,7 +15,8 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_hive-reader");
 
 fn cli(arguments: &[&str]) -> Command {
     let mut command = Command::new(PROGRAM);
-    command.env("HIVE_URL", lab().server.url()).env_remove("HIVE_PASSWORD").stdin(Stdio::null());
+    command.env("HIVE_URL", lab().server.url()).env_remove("HIVE_PASSWORD");
+    command.env_remove("HIVE_METASTORE").stdin(Stdio::null());
     command.args(arguments);
     command
 }

@@ -4,6 +4,7 @@
 //! `HIVE_URL` is the profile under test, and `HIVE_PASSWORD` its password if the URL has none.
 //! `WRITER_URL` fills a database that is kept for later cells. Without it, `HIVE_URL` fills a
 //! scratch database and drops it afterwards. With `BY_TOKEN`, reads sign in by a delegation token.
+//! A `thrift://` URL gets the metastore's suite instead.
 
 use std::env;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -11,6 +12,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result};
 use hive_reader::{Builder, Hive};
 use integration::conformance::Suite;
+use integration::metastore_conformance;
 
 fn main() -> Result<()> {
     let builder = |url: &str| -> Builder {
@@ -18,6 +20,10 @@ fn main() -> Result<()> {
         Hive::builder().option("password", password).url(url).option("show_server_message", true)
     };
     let url = env::var("HIVE_URL").context("HIVE_URL")?;
+    if url.starts_with("thrift://") {
+        let server = env::var("WRITER_URL").context("only the lab's metastores can be checked")?;
+        return metastore_conformance::Suite::of(&url)?.check(&builder(&server).build()?);
+    }
     let mut reader = builder(&url);
     if env::var_os("BY_TOKEN").is_some() {
         reader = reader.option("token", builder(&url).build()?.fetch_token()?.reveal());

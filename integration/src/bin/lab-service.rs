@@ -30,6 +30,7 @@ fn answer(words: &[&str], proxies: &mut HashMap<String, Proxy>) -> Result<Value>
     Ok(match *words {
         ["facts"] => json!({
             "folder": lab.server.folder,
+            "metastore": format!("thrift://127.0.0.1:{}", lab.metastore_port),
             "ldap_user": LDAP_USER,
             "ldap_password": LDAP_PASSWORD,
         }),

@@ -40,7 +40,8 @@ pub const HIVE_4_0: Distribution = Distribution {
     },
 };
 
-const HIVE_3_1: Distribution = Distribution {
+/// Hive 3.1.3 on Hadoop 3.1.0.
+pub const HIVE_3_1: Distribution = Distribution {
     name: "3.1",
     product: "Hive 3.1.3",
     profiles: BINARY_PROFILES,
@@ -78,7 +79,8 @@ const HIVE_2_3: Distribution = Distribution {
     },
 };
 
-const SPARK_3_5: Distribution = Distribution {
+/// Spark's Thrift server.
+pub const SPARK_3_5: Distribution = Distribution {
     name: "spark",
     product: "Spark 3.5.7",
     profiles: &["nosasl", "none", "kerberos", "kerberos-conf"],
@@ -87,7 +89,19 @@ const SPARK_3_5: Distribution = Distribution {
     source: Source::PySpark("pyspark==3.5.7"),
 };
 
-const BINARY_PROFILES: &[&str] = &["nosasl", "none", "ldap", "kerberos", "kerberos-conf", "token"];
+const BINARY_PROFILES: &[&str] = &[
+    "nosasl",
+    "none",
+    "ldap",
+    "kerberos",
+    "kerberos-conf",
+    "token",
+    "metastore",
+    "metastore-kerberos",
+    "metastore-kerberos-int",
+    "metastore-kerberos-conf",
+    "metastore-tls",
+];
 
 const LAUNCHER: &str = include_str!("../../lab/Launcher.java");
 

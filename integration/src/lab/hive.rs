@@ -24,6 +24,7 @@ pub struct Lab {
     pub(super) zookeeper: Lazy<ZooKeeper>,
     pub(super) gateway: Lazy<Gateway>,
     pub(super) secured: [Lazy<Server>; Setup::COUNT],
+    pub(super) latest_metastore: Mutex<Option<Server>>,
 }
 
 /// One HiveServer2 process.
@@ -51,9 +52,7 @@ impl Lab {
     ) -> Result<Lab> {
         let jars = distribution.jars()?;
         let metastore_port = free_port()?;
-        let mut options = vec![format!("-Dlab.metastore.port={metastore_port}")];
-        options
-            .extend(jars.schema.iter().map(|script| format!("-Dlab.schema={}", script.display())));
+        let options = metastore_options(&jars, metastore_port);
         let server = Server::start(&jars, lifetime, metastore_port, settings, &options)?;
         Ok(Lab {
             server,
@@ -66,6 +65,7 @@ impl Lab {
             zookeeper: Lazy::default(),
             gateway: Lazy::default(),
             secured: Default::default(),
+            latest_metastore: Mutex::default(),
         })
     }
 
@@ -109,6 +109,27 @@ impl Server {
     /// The JVM's process id.
     pub fn pid(&self) -> u32 {
         self.process.id()
+    }
+
+    /// A metastore alone, on `port`.
+    pub(super) fn metastore(
+        jars: &Jars,
+        overrides: &[(&str, &str)],
+        options: &[String],
+    ) -> Result<Server> {
+        let (folder, port) = (new_folder()?, free_port()?);
+        let mut java = jars.java(&folder);
+        java.args([
+            "-Xmx1g",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-Dlab.metastore.only=true",
+        ]);
+        java.arg(format!("-Djava.io.tmpdir={}", folder.display()));
+        java.args(metastore_options(jars, port)).args(options).arg("Launcher");
+        settings::write(&folder, &[jars.distribution.settings, &[overrides]].concat().concat())?;
+        let process = Process::start(&java, &folder, &[port], Lifetime::Tethered)?;
+        Ok(Server { port, http_port: 0, folder, process })
     }
 
     fn start(
@@ -167,6 +188,11 @@ impl Server {
             folder,
         })
     }
+}
+
+fn metastore_options(jars: &Jars, port: u16) -> Vec<String> {
+    let schema = jars.schema.iter().map(|script| format!("-Dlab.schema={}", script.display()));
+    schema.chain([format!("-Dlab.metastore.port={port}")]).collect()
 }
 
 impl<T> Lazy<T> {

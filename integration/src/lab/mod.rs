@@ -7,13 +7,14 @@ mod kdc;
 mod ldap;
 mod loopback;
 mod maven;
+mod metastore;
 mod pki;
 mod process;
 mod profile;
 mod settings;
 mod zookeeper;
 
-pub use distribution::{DISTRIBUTIONS, Distribution, HIVE_4_0, Jars};
+pub use distribution::{DISTRIBUTIONS, Distribution, HIVE_3_1, HIVE_4_0, Jars, SPARK_3_5};
 pub use hive::{Lab, Server};
 pub use jwt::Issuer;
 pub use kdc::{Kdc, REALM};

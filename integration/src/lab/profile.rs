@@ -1,5 +1,7 @@
 //! The ways to secure a server, and the URL that reaches each.
 
+use std::sync::PoisonError;
+
 use anyhow::{Result, bail};
 
 use super::ldap::{BASE, Directory};
@@ -23,6 +25,11 @@ pub const PROFILES: &[&str] = &[
     "http-kerberos",
     "http-token",
     "zookeeper",
+    "metastore",
+    "metastore-kerberos",
+    "metastore-kerberos-int",
+    "metastore-kerberos-conf",
+    "metastore-tls",
 ];
 
 /// The LDAP server's HTTP path, in the shape of Knox's.
@@ -71,8 +78,17 @@ impl Lab {
         })
     }
 
-    /// Starts what one of the [`PROFILES`] needs.
+    /// Starts what one of the [`PROFILES`] needs. A secured metastore ends when the next starts.
     pub fn cell(&self, profile: &str) -> Result<Cell> {
+        if profile == "metastore" {
+            let url = format!("thrift://localhost:{}", self.metastore_port);
+            return Ok(Cell { url, environment: Vec::new(), by_token: false });
+        }
+        if profile.starts_with("metastore-") {
+            let (server, cell) = self.secured_metastore(profile)?;
+            *self.latest_metastore.lock().unwrap_or_else(PoisonError::into_inner) = Some(server);
+            return Ok(cell);
+        }
         let port = |setup| self.secured(setup).map(|server| server.port);
         let http_port = |setup| self.secured(setup).map(|server| server.http_port);
         let trust = |store| {

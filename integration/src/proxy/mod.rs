@@ -1,9 +1,11 @@
 //! The scripted server: a proxy in front of real Hive that records each call, and breaks or answers
 //! those that a script picks. It speaks SASL PLAIN, or HTTP.
 
+mod cutter;
 mod exchange;
 mod framing;
 mod leaks;
+mod relay;
 mod tap;
 
 use std::io::{self, BufReader, Read, Write};
@@ -12,7 +14,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+pub use cutter::Cutter;
 pub use exchange::Exchange;
+pub use relay::Relay;
 pub use tap::Tap;
 
 use self::framing::Upstream;

@@ -6,6 +6,7 @@ mod faults;
 mod filters;
 mod http;
 mod long_queries;
+mod metastore;
 mod pushdown;
 mod results;
 mod secrets;

@@ -1,0 +1,86 @@
+//! A proxy that loses one reply. It counts turns rather than messages, so it works under TLS and
+//! under Kerberos's layers too.
+
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use super::lock;
+
+type Meanwhile = Box<dyn FnOnce() + Send>;
+
+/// A listener on loopback. It lasts as long as the process.
+pub struct Cutter {
+    /// The port to connect to.
+    pub port: u16,
+    /// How many replies are still to pass, and what to do in place of the next. `None` once done.
+    plan: Arc<Mutex<Option<(usize, Meanwhile)>>>,
+}
+
+impl Cutter {
+    /// Lets `replies` pass, on whichever connections. In place of the next it calls `meanwhile`, and
+    /// closes that connection. Later ones pass.
+    pub fn new(
+        server: u16,
+        replies: usize,
+        meanwhile: impl FnOnce() + Send + 'static,
+    ) -> io::Result<Cutter> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let plan = Arc::new(Mutex::new(Some((replies, Box::new(meanwhile) as Meanwhile))));
+        let cutter = Cutter { port: listener.local_addr()?.port(), plan: plan.clone() };
+        thread::spawn(move || -> io::Result<()> {
+            for client in listener.incoming() {
+                let (client, server) =
+                    (client?, TcpStream::connect((Ipv4Addr::LOCALHOST, server))?);
+                let (asked, plan) = (Arc::new(AtomicBool::new(false)), plan.clone());
+                let (from, to, answered) =
+                    (client.try_clone()?, server.try_clone()?, asked.clone());
+                thread::spawn(move || {
+                    copy(from, to, || {
+                        asked.store(true, Ordering::SeqCst);
+                        true
+                    })
+                });
+                thread::spawn(move || {
+                    copy(server, client, || {
+                        !answered.swap(false, Ordering::SeqCst) || passes(&plan)
+                    })
+                });
+            }
+            Ok(())
+        });
+        Ok(cutter)
+    }
+
+    /// Whether the reply has been lost.
+    pub fn has_cut(&self) -> bool {
+        lock(&self.plan).is_none()
+    }
+}
+
+fn passes(plan: &Mutex<Option<(usize, Meanwhile)>>) -> bool {
+    let mut plan = lock(plan);
+    if let Some((_, meanwhile)) = plan.take_if(|(left, _)| *left == 0) {
+        meanwhile();
+        return false;
+    }
+    plan.iter_mut().for_each(|(left, _)| *left -= 1);
+    true
+}
+
+fn copy(
+    mut from: TcpStream,
+    mut to: TcpStream,
+    mut may_pass: impl FnMut() -> bool,
+) -> io::Result<()> {
+    to.set_nodelay(true)?;
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(amount @ 1..) = from.read(&mut buffer) {
+        if !may_pass() || to.write_all(&buffer[..amount]).is_err() {
+            break;
+        }
+    }
+    to.shutdown(Shutdown::Both)
+}
