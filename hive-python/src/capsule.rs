@@ -4,7 +4,7 @@
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema};
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{Array, RecordBatch, RecordBatchIterator, RecordBatchReader, StructArray};
-use arrow_schema::SchemaRef;
+use arrow_schema::{DataType, SchemaRef};
 use hive_reader::ErrorKind;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -30,6 +30,15 @@ pub(crate) struct Batches {
 impl Schema {
     fn names(&self) -> Vec<String> {
         self.0.fields().iter().map(|field| field.name().clone()).collect()
+    }
+
+    /// The first column that holds a union or an interval, at any depth.
+    fn unusual_column(&self) -> Option<String> {
+        self.0
+            .fields()
+            .iter()
+            .find(|field| is_unusual(field.data_type()))
+            .map(|field| field.name().clone())
     }
 
     fn __arrow_c_schema__<'py>(&self, py: Python<'py>) -> PyResult<Capsule<'py>> {
@@ -65,6 +74,15 @@ impl Batches {
         drop(requested_schema);
         let batches = self.batches.clone().into_iter().map(Ok);
         stream(py, RecordBatchIterator::new(batches, self.schema.clone()))
+    }
+}
+
+fn is_unusual(kind: &DataType) -> bool {
+    match kind {
+        DataType::Union(..) | DataType::Interval(_) => true,
+        DataType::List(inner) | DataType::Map(inner, _) => is_unusual(inner.data_type()),
+        DataType::Struct(members) => members.iter().any(|member| is_unusual(member.data_type())),
+        _ => false,
     }
 }
 

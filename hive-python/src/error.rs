@@ -9,7 +9,7 @@ pub(crate) fn exception(py: Python<'_>, error: &Error) -> PyErr {
         Reached::MaybeExecuted => (true, 0),
         Reached::Delivered(rows) => (true, rows),
     };
-    let exception = of_kind(py, error.kind(), &error.to_string());
+    let exception = of_kind(py, error.kind(), &message(error));
     let value = exception.value(py);
     let described = value
         .setattr("server_message", error.server_message())
@@ -20,6 +20,15 @@ pub(crate) fn exception(py: Python<'_>, error: &Error) -> PyErr {
     described.err().unwrap_or(exception)
 }
 
+pub(crate) fn message(error: &Error) -> String {
+    match error.kind() {
+        ErrorKind::Cancelled => {
+            format!("the result or its connection was closed, so it was {error}")
+        }
+        _ => error.to_string(),
+    }
+}
+
 pub(crate) fn of_kind(py: Python<'_>, kind: ErrorKind, message: &str) -> PyErr {
     let class = match kind {
         ErrorKind::InvalidInput => "InvalidInputError",
@@ -27,6 +36,7 @@ pub(crate) fn of_kind(py: Python<'_>, kind: ErrorKind, message: &str) -> PyErr {
         ErrorKind::Authentication => "AuthenticationError",
         ErrorKind::Forbidden => "ForbiddenError",
         ErrorKind::NotFound => "NotFoundError",
+        ErrorKind::Conflict => "ConflictError",
         ErrorKind::Query => "QueryError",
         ErrorKind::Conversion => "ConversionError",
         ErrorKind::SchemaMismatch => "SchemaMismatchError",

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::capsule::Schema;
 use crate::error::{self, OrRaise};
+use crate::metastore::{ColumnTuple, Metastore, tuples};
 use crate::read::{self, Read};
 use crate::result::Rows;
 use crate::{predicate, wait};
@@ -94,14 +95,13 @@ impl Hive {
         self.ask(py, move |hive| hive.tables(database.as_deref()))
     }
 
-    #[allow(clippy::type_complexity)]
-    fn describe(
-        &self,
-        py: Python<'_>,
-        table: String,
-    ) -> PyResult<Vec<(String, String, Option<String>, bool)>> {
-        let columns = self.ask(py, move |hive| hive.describe(&table))?.columns.into_iter();
-        Ok(columns.map(|c| (c.name, c.type_name, c.comment, c.is_partition_key)).collect())
+    fn describe(&self, py: Python<'_>, table: String) -> PyResult<Vec<ColumnTuple>> {
+        Ok(tuples(self.ask(py, move |hive| hive.describe(&table))?.columns))
+    }
+
+    fn metastore(this: &Bound<'_, Hive>) -> PyResult<Metastore> {
+        this.get().hive.metastore().or_raise(this.py())?;
+        Ok(Metastore(this.clone().unbind()))
     }
 
     fn partitions(&self, py: Python<'_>, table: String) -> PyResult<Vec<Pairs>> {
@@ -145,7 +145,7 @@ impl Hive {
         Rows::of(py, Read::new(start().or_raise(py)?, self.number), bar)
     }
 
-    fn ask<T: Send + 'static>(
+    pub(crate) fn ask<T: Send + 'static>(
         &self,
         py: Python<'_>,
         question: impl FnOnce(hive_reader::Hive) -> Result<T, Error> + Send + 'static,

@@ -12,8 +12,10 @@
 
 mod capsule;
 mod error;
+mod exit;
 mod hive;
 mod logs;
+mod metastore;
 mod predicate;
 mod read;
 mod result;
@@ -26,9 +28,11 @@ mod _native {
     #[pymodule_export]
     use crate::capsule::{Batch, Batches, Schema};
     #[pymodule_export]
+    use crate::exit::{after_fork, at_exit};
+    #[pymodule_export]
     use crate::hive::{Hive, Scan, holds_secret, options};
     #[pymodule_export]
-    use crate::read::close_all;
+    use crate::metastore::Metastore;
     #[pymodule_export]
     use crate::result::Rows;
 

@@ -15,11 +15,12 @@ use hive_reader::{BatchStream, CancelHandle, Error, ErrorKind, Execution, Monito
 use log::Level;
 use pyo3::prelude::*;
 
+use crate::exit::guarded;
 use crate::wait::{self, lock};
 use crate::{error, logs};
 
 /// As long as the facade itself waits for the server to confirm a cancel.
-const CLEAN_UP: Duration = Duration::from_secs(10);
+pub(crate) const CLEAN_UP: Duration = Duration::from_secs(10);
 
 /// Every read that may be open, with its connection's number.
 static OPEN: Mutex<Vec<(u64, Weak<Read>)>> = Mutex::new(Vec::new());
@@ -122,9 +123,11 @@ impl Read {
             self.close();
             return Ok(());
         };
-        py.detach(|| self.close());
-        bar.map(|bar| bar.call_method0(py, "clear")).transpose()?;
-        if self.is_forked() { Ok(()) } else { self.pass_logs_on(py) }
+        guarded(|| {
+            py.detach(|| self.close());
+            bar.map(|bar| bar.call_method0(py, "clear")).transpose()?;
+            if self.is_forked() { Ok(()) } else { self.pass_logs_on(py) }
+        })
     }
 
     fn wait<T: Send>(
@@ -145,11 +148,13 @@ impl Read {
         let stop = loop {
             let outcome = match waiter {
                 Waiter::Foreign => step(),
-                // This comes first, so that an exception cannot lose a batch.
-                Waiter::Python(py, bar) => match self.attend(py, bar) {
-                    Ok(()) => py.detach(step),
-                    Err(raised) => break Stop::Raised(raised),
-                },
+                // Python's turn comes first, so that an exception cannot lose a batch.
+                Waiter::Python(py, bar) => {
+                    match guarded(|| self.attend(py, bar).map(|()| py.detach(step))) {
+                        Ok(outcome) => outcome,
+                        Err(raised) => break Stop::Raised(raised),
+                    }
+                }
             };
             match outcome {
                 Poll::Ready(Ok(value)) => return Ok(value),
@@ -211,15 +216,15 @@ pub(crate) fn fresh_number() -> u64 {
 }
 
 /// Closes the reads of one connection, or of all.
-#[pyfunction]
-#[pyo3(signature = (connection=None))]
 pub(crate) fn close_all(py: Python<'_>, connection: Option<u64>) -> PyResult<()> {
     let is_meant = |(its, _): &&(u64, _)| connection.is_none_or(|meant| meant == *its);
     let reads: Vec<_> =
         lock(&OPEN).iter().filter(is_meant).filter_map(|(_, read)| read.upgrade()).collect();
-    py.detach(|| {
-        reads.iter().filter(|read| !read.is_forked()).for_each(|read| read.cancel.cancel());
-        reads.into_iter().for_each(|read| read.close());
-    });
-    logs::flush(py)
+    guarded(|| {
+        py.detach(|| {
+            reads.iter().filter(|read| !read.is_forked()).for_each(|read| read.cancel.cancel());
+            reads.into_iter().for_each(|read| read.close());
+        });
+        logs::flush(py)
+    })
 }

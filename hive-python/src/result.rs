@@ -6,11 +6,12 @@ use std::thread::{self, ThreadId};
 
 use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::{ArrowError, SchemaRef};
-use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 use crate::capsule::{self, Batch, Batches, Schema};
+use crate::error;
+use crate::exit::guarded;
 use crate::read::{Read, Stop, Waiter, fresh_number};
 
 #[pyclass(frozen, module = "hive_reader._native")]
@@ -85,14 +86,15 @@ impl Drop for Rows {
     /// The read would close itself, but under the GIL.
     fn drop(&mut self) {
         if Arc::strong_count(&self.read) == 1 {
-            Python::try_attach(|py| py.detach(|| self.read.close()));
+            let _ = guarded(|| Ok(Python::try_attach(|py| py.detach(|| self.read.close()))));
         }
     }
 }
 
 impl Exported {
     fn as_waiter<T>(&self, work: impl Fn(Waiter) -> T) -> T {
-        let in_python = || Python::try_attach(|py| work(Waiter::Python(py, self.bar.as_ref())));
+        let attach = || Ok(Python::try_attach(|py| work(Waiter::Python(py, self.bar.as_ref()))));
+        let in_python = || guarded(attach).ok().flatten();
         let outcome = (thread::current().id() == self.thread).then(in_python).flatten();
         outcome.unwrap_or_else(|| work(Waiter::Foreign))
     }
@@ -104,7 +106,7 @@ impl Iterator for Exported {
     fn next(&mut self) -> Option<Self::Item> {
         let next = self.as_waiter(|waiter| {
             self.read.next(self.consumer, waiter).map_err(|stop| match (stop, waiter) {
-                (Stop::Failed(error), _) => error.to_string(),
+                (Stop::Failed(error), _) => error::message(&error),
                 (Stop::Misused(message), _) => message.into(),
                 (Stop::Raised(raised), Waiter::Python(py, _)) => postpone(py, raised),
                 (Stop::Raised(_), Waiter::Foreign) => "the read was cancelled".into(),
@@ -134,11 +136,13 @@ impl Drop for Exported {
     }
 }
 
-/// The C stream carries only a message, so Ctrl-C is made pending again for the consumer's caller.
+/// The C stream carries only a message, so what a signal's handler raised is made pending again, for
+/// the consumer's caller. No Python code may run after that, or it would be raised here.
 fn postpone(py: Python<'_>, raised: PyErr) -> String {
     let message = format!("the read was cancelled by {raised}");
-    if raised.is_instance_of::<PyKeyboardInterrupt>(py) {
-        let _ = py.import("_thread").and_then(|thread| thread.call_method0("interrupt_main"));
-    }
+    let _ = guarded(|| {
+        py.import("hive_reader._process")?.call_method1("raise_on_interrupt", (raised,))?;
+        py.import("_thread")?.call_method0("interrupt_main")
+    });
     message
 }

@@ -10,6 +10,7 @@ use hive_reader::{Error, ErrorKind};
 use pyo3::prelude::*;
 
 use crate::error::{self, OrRaise};
+use crate::exit::guarded;
 use crate::logs;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -42,11 +43,13 @@ pub(crate) fn call<T: Send + 'static>(
     thread::Builder::new().name("hive-reader".into()).spawn(move || sender.send(call()).is_ok())?;
     let receiver = Mutex::new(receiver);
     loop {
-        let answer = py.detach(|| lock(&receiver).recv_timeout(TICK));
-        logs::flush(py)?;
+        let answer = guarded(|| {
+            let answer = py.detach(|| lock(&receiver).recv_timeout(TICK));
+            py.check_signals().and_then(|()| logs::flush(py)).map(|()| answer)
+        })?;
         match answer {
             Ok(answer) => return answer.or_raise(py),
-            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(error::of_kind(
                     py,

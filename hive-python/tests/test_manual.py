@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/python.md", "docs/ray.md", "docs/migrating.md"]
+PAGES = ["README.md", "docs/python.md", "docs/ray.md", "docs/migrating.md", "docs/metastore.md"]
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +30,7 @@ def test_a_pages_examples_run_in_order(lab, page, tmp_path, monkeypatch):
     names = {}
     for example in examples:
         example = example.replace("hs2.example.com", "127.0.0.1").replace("10000", port)
+        example = example.replace("thrift://hms.example.com:9083", lab.facts["metastore"])
         exec(compile(example, page, "exec"), names)  # noqa: S102
         if page == "docs/migrating.md":
             assert sorted(names.pop("rows")) == [(4, "east"), (5, "east")]

@@ -108,11 +108,13 @@ def test_a_worker_reads_its_own_variable(lab, sign_in):
         ";transportMode=http;http.header.Authorization=x",
         ";transportMode=http;http.cookie.session=x",
         ";ssl=true;jwt=x",
+        ";zooKeeperTruststorePassword=x",
+        "#db_pass=x",
         "?fs.s3a.secret.key=x",
     ],
 )
 def test_other_secrets_stay_with_the_driver_too(lab, tail):
-    dataset = read_hive(**WHO, url=f"{lab.url}{tail}MARKER")
+    dataset = read_hive(**WHO, url=f"{lab.url}{tail}MARKER", password="")
     assert b"MARKER" not in cloudpickle.dumps(source_of(dataset).get_read_tasks(1))
 
 

@@ -59,14 +59,14 @@ def test_one_task_streams_blocks_however_many_are_asked_for(lab, context):
 def test_columns_filter_limit_and_an_empty_result(lab):
     dataset = read_hive("numbers", url=lab.url, columns=["name", "ID"], filter="id > 4", limit=2)
     assert dataset.columns() == ["name", "id"] and rows_of(dataset) == NUMBERS[5:7]
-    empty = read_hive("numbers", url=lab.url, filter="id < 0", override_num_blocks=1).materialize()
+    empty = read_hive("numbers", url=lab.url, filter="id < 0").materialize()
     assert empty.count() == 0 and empty.columns() == ["id", "name"]
 
 
 def test_nested_and_other_types_arrive_as_without_ray(lab):
     hive = hive_reader.connect(lab.url, timestamp_truncate=True)
     expected = hive.table(lab.every_type()).to_arrow()
-    dataset = read_hive("every_type", url=lab.url, timestamp_truncate=True, override_num_blocks=1)
+    dataset = read_hive("every_type", url=lab.url, timestamp_truncate=True)
     (block,) = ray.get(dataset.to_arrow_refs())
     assert block.schema == expected.schema
     assert [str(each) for each in block.combine_chunks()] == [

@@ -23,7 +23,11 @@ EAST = timezone(timedelta(hours=2))
 COLUMNS = {
     "tiny": ("tinyint", ["-128", "0", "1", "127"], [-128, 0, 1, 127, 300, 0.5]),
     "big": ("bigint", ["-1", "9007199254740993", "0"], [-1, 0, 2**53, 2**53 + 1, 2**63 - 1]),
-    "single": ("float", ["0.1", "-0.0", "0.5", "NaN", "16777216"], [0.1, 0.0, 0.5, 2**24, NAN]),
+    "single": (
+        "float",
+        ["0.1", "-0.0", "0", "1", "NaN", "Infinity"],
+        [0.1, 0.0, 1, NAN, 1e39, 1e-50],
+    ),
     "wide": ("double", ["0.1", "-0.0", "0.0", "NaN", "Infinity"], [0.1, 0.0, -0.0, 0, NAN, INF]),
     "price": ("decimal(9,2)", ["1.50", "0", "-0.01"], [Decimal("1.5"), Decimal("1.505"), 0, 1.5]),
     "text": ("string", ["", "a", "a ", "é", "it's", "${x}"], ["", "a", "a ", "é", "it's", "${x}"]),
@@ -103,6 +107,7 @@ PIPELINES = {
     "not_in keeps NULL": lambda data: data.filter(expr=col("tiny").not_in([0, 1])),
     "NULL in the list": lambda data: data.filter(expr=~col("text").is_in(["a", None])),
     "NaN": lambda data: data.filter(expr=~(col("wide") > 0.0)).select_columns("id"),
+    "narrowed": lambda data: data.filter(expr=col("single").is_in([1e-50, 1 + 2**-24])),
     "padding": lambda data: data.filter(expr=(col("code") != "a") & col("flag")),
     "arithmetic": lambda data: data.filter(expr=(col("id") / 7 == 3) & (col("id") > 22)),
     "functions": lambda data: data.filter(
@@ -124,7 +129,7 @@ PIPELINES = {
 @pytest.mark.parametrize("name", PIPELINES)
 def test_a_pipeline_gives_the_same_with_pushdown_off(lab, mixed, monkeypatch, name):
     def run():
-        dataset = PIPELINES[name](read_hive(mixed, url=lab.url, override_num_blocks=1))
+        dataset = PIPELINES[name](read_hive(mixed, url=lab.url))
         rows = sorted(dataset.take_all(), key=lambda row: row["id"])
         return repr([list(row.items()) for row in rows])
 
@@ -138,7 +143,7 @@ def test_a_pipeline_gives_the_same_with_pushdown_off(lab, mixed, monkeypatch, na
 def test_pushdown_cuts_what_crosses_the_wire(lab):
     def cost(pipeline):
         proxy = lab.proxy()
-        rows = pipeline(read_hive("numbers", url=proxy.url, override_num_blocks=1)).take_all()
+        rows = pipeline(read_hive("numbers", url=proxy.url)).take_all()
         return rows, proxy["rows"], proxy["bytes"]
 
     _, rows, whole = cost(lambda data: data)
@@ -153,7 +158,7 @@ def test_pushdown_cuts_what_crosses_the_wire(lab):
 
 def test_count_reads_no_column_but_those_that_it_tests(lab):
     proxy = lab.proxy()
-    dataset = read_hive("numbers", url=proxy.url, override_num_blocks=1)
+    dataset = read_hive("numbers", url=proxy.url)
     assert dataset.count() == 20_000
     assert dataset.filter(expr=col("id").not_in([1, 2])).count() == 19_998
     assert dataset.filter(expr=col("id") < 0).count() == 0
@@ -163,7 +168,7 @@ def test_count_reads_no_column_but_those_that_it_tests(lab):
 def test_a_filter_comes_after_an_earlier_limit(lab):
     late = col("id") >= 8
     assert read_hive("numbers", url=lab.url, limit=10).filter(expr=late).count() == 2
-    dataset = read_hive("numbers", url=lab.url, override_num_blocks=1)
+    dataset = read_hive("numbers", url=lab.url)
     assert dataset.limit(10).filter(expr=late).count() == 2
     assert dataset.filter(expr=late).map(lambda row: row).limit(2).take_all() == NUMBERS[8:10]
 

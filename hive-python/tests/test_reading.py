@@ -106,6 +106,20 @@ def test_a_query_has_nested_text_unless_a_schema_is_declared(hive):
         assert hive.query(sql, schema=schema).to_arrow().to_pylist() == [{"tags": [1, 2]}]
 
 
+def test_what_pandas_or_polars_would_mishandle_is_refused_and_stays_readable(hive):
+    import pandas
+
+    result = hive.query("SELECT interval '1' day AS gap")
+    for call in result.to_pandas, result.to_polars:
+        with pytest.raises(
+            hive_reader.UnsupportedError, match="`gap` holds a union or an interval"
+        ):
+            call()
+    with pytest.raises(TypeError, match="to_pandas"):
+        pandas.DataFrame(result)
+    assert result.to_arrow().num_rows == 1
+
+
 def test_pandas_can_have_numpy_dtypes(hive):
     assert str(hive.table("numbers", limit=1).to_pandas(types_mapper=None)["id"].dtype) == "int32"
 
@@ -147,6 +161,7 @@ def test_options_take_python_values_and_win_over_the_url(lab, monkeypatch):
         ("NotFoundError", "absent", lambda hive: hive.table("absent")),
         ("NotFoundError", "`nme`", lambda hive: hive.table("numbers", columns=["nme"])),
         ("QueryError", "line 1", lambda hive: hive.query("SELEC 1")),
+        ("QueryError", "no final `;`", lambda hive: hive.query("SELECT 1;")),
         ("SchemaMismatchError", "`a` is int", lambda h: h.query("SELECT 1 a", schema="a date")),
         ("UnsupportedError", "direct", lambda hive: hive.table("numbers", route="direct")),
         ("InvalidInputError", "route", lambda hive: hive.table("numbers", route="fast")),
@@ -190,6 +205,8 @@ def test_errors_that_need_other_options(lab):
         (ValueError, "HIVE_URL", {}),
         (ValueError, "jdbc:hive2://", {"url": "MARKER"}),
         (ValueError, "No such file", {"url": "hive://localhost", "password_file": "MARKER"}),
+        (ValueError, "No such file", {"url": "hive://localhost", "passwordFile": "MARKER"}),
+        (ValueError, "Unicode", {"url": "hive://localhost", "password": "MARKER\udc80"}),
         (TypeError, "`password`", {"url": "hive://localhost", "password": b"MARKER"}),
     ],
 )

@@ -104,15 +104,54 @@ def test_leaving_early_closes_the_query(lab, leave):
     proxy.assert_no_leak()
 
 
-def test_an_exit_closes_what_a_daemon_thread_is_reading(lab):
+def test_what_another_signals_handler_raises_crosses_the_c_stream(lab):
     proxy = lab.proxy("stall", after=2)
     program = """
-        import contextlib, threading, pyarrow
-        def read():
-            with contextlib.suppress(hive_reader.CancelledError):
-                result.to_arrow()
-        result = hive_reader.connect(sys.argv[1]).table("numbers")
-        threading.Thread(target=read, daemon=True).start()
+        import signal, time, pyarrow
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+        try:
+            pyarrow.table(hive_reader.connect(sys.argv[1]).table("numbers"))
+        except Exception:
+            time.sleep(0.1)
     """
-    output(python(program, proxy.url))
+    process = python(program, proxy.url)
+    eventually("the fetch stalls", lambda: proxy["fetches"] == 3)
+    time.sleep(0.5)
+    process.terminate()
+    process.communicate(timeout=60)
+    assert process.returncode == 143
     proxy.assert_no_leak()
+
+
+@pytest.mark.parametrize("consumer", ["to_arrow", "iteration", "duckdb"])
+def test_an_exit_closes_what_a_daemon_thread_is_reading(lab, consumer):
+    proxy = lab.proxy("stall", after=2)
+    program = """
+        import threading, duckdb, pyarrow
+        from consumers import CONSUMERS
+        result = hive_reader.connect(sys.argv[1]).table("numbers")
+        threading.Thread(target=CONSUMERS[sys.argv[2]], args=[result], daemon=True).start()
+        input()
+    """
+    process = python(program, proxy.url, consumer, cwd=HERE, stdin=-1)
+    eventually("the fetch stalls", lambda: proxy["fetches"] == 3)
+    time.sleep(0.5)
+    process.communicate("\n", timeout=60)
+    # What becomes of a daemon thread inside DuckDB is not ours to decide.
+    assert process.returncode == 0 or consumer == "duckdb"
+    proxy.assert_no_leak()
+
+
+def test_an_exit_does_not_crash_under_busy_daemon_threads(lab):
+    program = """
+        import threading, time
+        hive = hive_reader.connect(sys.argv[1])
+        def repeat(call):
+            while True:
+                call()
+        for call in hive.tables, lambda: hive.table("numbers").close():
+            threading.Thread(target=repeat, args=[call], daemon=True).start()
+        time.sleep(0.5)
+    """
+    for _ in range(3):
+        output(python(program, lab.url))

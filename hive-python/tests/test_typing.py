@@ -28,6 +28,6 @@ def test_a_users_mistake_is_found(tmp_path):
 
 def test_everything_public_has_a_docstring():
     public = [getattr(hive_reader, name) for name in hive_reader.__all__]
-    for kind in hive_reader.Connection, hive_reader.Result:
+    for kind in hive_reader.Connection, hive_reader.Metastore, hive_reader.Result:
         public += [member for name, member in vars(kind).items() if not name.startswith("_")]
     assert [each for each in public if not inspect.getdoc(each)] == []

@@ -8,10 +8,11 @@ A read is one query that is never replayed: it gives every row, or raises. For R
 """
 
 from . import _native
-from ._connection import Column, Connection, connect
+from ._connection import Connection, connect
 from ._errors import (
     AuthenticationError,
     CancelledError,
+    ConflictError,
     ConnectionError,
     ConversionError,
     Error,
@@ -25,6 +26,8 @@ from ._errors import (
     TimeoutError,
     UnsupportedError,
 )
+from ._metastore import Metastore
+from ._records import Column, DatabaseRecord, PartitionRecord, Storage, TableRecord
 from ._result import Result
 
 __version__ = _native.VERSION
@@ -33,23 +36,29 @@ __all__ = [
     "AuthenticationError",
     "CancelledError",
     "Column",
+    "ConflictError",
     "Connection",
     "ConnectionError",
     "ConversionError",
+    "DatabaseRecord",
     "Error",
     "ForbiddenError",
     "InternalError",
     "InvalidInputError",
+    "Metastore",
     "NotFoundError",
+    "PartitionRecord",
     "ProtocolError",
     "QueryError",
     "Result",
     "SchemaMismatchError",
+    "Storage",
+    "TableRecord",
     "TimeoutError",
     "UnsupportedError",
     "connect",
 ]
 
 # Tracebacks and pickles name the public place.
-for _name in __all__:
-    globals()[_name].__module__ = __name__
+for _kind in Error, *Error.__subclasses__():
+    _kind.__module__ = __name__

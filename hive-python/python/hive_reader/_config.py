@@ -15,8 +15,14 @@ from ._errors import InvalidInputError
 
 Option = Union[str, bool, float, timedelta, "os.PathLike[str]", Mapping[str, object], None]
 
+
+def _folded(key: str) -> str:
+    return key.replace("_", "").replace("-", "").lower()
+
+
 _FORMS = dict(_native.options())
 _SECRETS = [name for name, form in _FORMS.items() if form == "SECRET"]
+_NAMES = {_folded(name): name for name in [*_FORMS, *(f"{secret}_file" for secret in _SECRETS)]}
 # The library reads the tokens' variables itself, and only when `auth` asks for a token.
 _VARIABLES = {f"HIVE_{name.upper()}": name for name in _SECRETS if name.endswith("password")}
 # What other clients call things.
@@ -41,11 +47,13 @@ class Config:
     options: list[tuple[str, str]]
     secret_files: dict[str, str]
     variables: list[str]
+    default_metastore: str | None
 
     @staticmethod
     def of(url: str | None, keywords: Mapping[str, Option]) -> Config:
         options: list[tuple[str, str]] = []
         secret_files = {}
+        keywords = {_NAMES.get(_folded(key), key): value for key, value in keywords.items()}
         for key, value in keywords.items():
             if value is None:
                 continue
@@ -57,20 +65,28 @@ class Config:
                 options += [(key, f"{name}={_text(key, each)}") for name, each in value.items()]
             else:
                 options.append((key, _text(key, value)))
-        # HIVE_URL may be for another cluster than the file.
-        if url is None and keywords.get("hive_site") is None:
-            url = os.environ.get("HIVE_URL")
-            if not url:
+        metastore = None
+        # The variables may be for another cluster than the file.
+        if keywords.get("hive_site") is None:
+            if url is None:
+                url = os.environ.get("HIVE_URL") or None
+            metastore = os.environ.get("HIVE_METASTORE") or None
+            if url is None and metastore is None and keywords.get("metastore") is None:
                 raise InvalidInputError("name the server with a URL, or in HIVE_URL")
         if not isinstance(url, (str, type(None))):
             raise TypeError(f"the URL must be a str, not {type(url).__name__}")
         variables = [name for name in _VARIABLES if os.environ.get(name)]
-        return Config(url, options, secret_files, variables)
+        return Config(url, options, secret_files, variables, metastore)
 
     def open(self) -> _native.Hive:
         found = [name for name in _VARIABLES if os.environ.get(name)]
         defaults = [(_VARIABLES[name], os.environ[name]) for name in found]
+        defaults += [("metastore", self.default_metastore)] if self.default_metastore else []
         secrets = [(name, _first_line(name, path)) for name, path in self.secret_files.items()]
+        # Python's own error would hold the text, which may be a password.
+        for key, text in [("url", self.url or ""), *defaults, *self.options]:
+            if any("\ud800" <= character <= "\udfff" for character in text):
+                raise InvalidInputError(f"`{key}` is not valid Unicode")
         return _native.Hive(defaults, self.url, secrets + self.options)
 
 

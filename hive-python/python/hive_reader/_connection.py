@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import atexit
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from . import _native
 from ._arguments import Route, column_names, condition, row_limit
 from ._config import Config, Option
+from ._errors import QueryError
+from ._metastore import Metastore
+from ._process import close_first_at_exit
 from ._progress import new_bar
+from ._records import Column
 from ._result import Result
 from ._schema import to_columns
 
@@ -17,16 +20,7 @@ if TYPE_CHECKING:
     import pyarrow
     from typing_extensions import Self
 
-atexit.register(_native.close_all)
-
-
-class Column(NamedTuple):
-    """A column of a table or view. `type` is as Hive prints it."""
-
-    name: str
-    type: str
-    comment: str | None
-    is_partition_key: bool
+close_first_at_exit()
 
 
 def connect(
@@ -36,7 +30,7 @@ def connect(
 
     Args:
         url: A `jdbc:hive2://` URL as for beeline, or `hive://user@host:port/database?key=value`.
-            The default is the variable `HIVE_URL`.
+            The default is the variable `HIVE_URL`. The catalog needs none if `metastore` is given.
         progress: Whether a wait of over a second shows a bar. By default it does on a terminal
             and in a notebook.
         **options: Any option that a URL takes, such as `user`, `password`, `ca_file`, `keytab`,
@@ -69,7 +63,12 @@ class Connection:
                 text, because the server does not tell what is inside them.
         """
         columns = None if schema is None else to_columns(schema, self._hive)
-        return Result(self._hive.query(sql, columns, new_bar(self._progress)), self._progress)
+        try:
+            return Result(self._hive.query(sql, columns, new_bar(self._progress)), self._progress)
+        except QueryError as error:
+            if "syntax error" in str(error) and sql.rstrip().endswith(";"):
+                error.args = (f"HiveServer2 takes one statement, with no final `;`: {error}",)
+            raise
 
     def table(
         self,
@@ -121,6 +120,10 @@ class Connection:
     def partitions(self, table: str) -> list[dict[str, str]]:
         """Each partition's keys and values. It is an error if the table has no partition keys."""
         return [dict(partition) for partition in self._hive.partitions(table)]
+
+    def metastore(self) -> Metastore:
+        """The metastore that the `metastore` option, `HIVE_METASTORE` or `hive_site` names."""
+        return Metastore(self._hive)
 
     def fetch_token(self) -> str:
         """A delegation token, for the `token` option of a worker. This needs Kerberos.

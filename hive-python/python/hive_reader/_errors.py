@@ -38,6 +38,10 @@ class NotFoundError(Error):
     """A database, table, column or function does not exist."""
 
 
+class ConflictError(Error):
+    """The metastore has what was to be created already, or what was to be dropped is not empty."""
+
+
 class QueryError(Error):
     """The server rejected the statement, or failed while running it."""
 

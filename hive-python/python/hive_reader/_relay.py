@@ -81,9 +81,13 @@ def read(config: Config, work: Work) -> Iterator[pyarrow.Table]:
             while (message := _receive(ours)) is not None:
                 yield pyarrow.Table.from_batches([pyarrow.ipc.read_record_batch(message, schema)])
         except (EOFError, OSError):
-            lost = InternalError("the process that reads from Hive ended before the last row")
-            lost.sent = True
-            raise lost from None
+            raise _unexpected("ended before the last row") from None
+
+
+def _unexpected(what: str) -> InternalError:
+    error = InternalError(f"the process that reads from Hive {what}")
+    error.sent = True
+    return error
 
 
 def _receive(channel: Connection) -> Any:
@@ -105,6 +109,9 @@ def serve(descriptor: int) -> None:
             _send_rows(channel, config.open(), work)
         except Error as error:
             channel.send(error)
+        except Exception as error:  # noqa: BLE001
+            # Its text may hold a value.
+            channel.send(_unexpected(f"failed with {type(error).__name__}"))
         else:
             channel.send(None)
 

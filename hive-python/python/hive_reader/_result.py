@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
+from ._errors import UnsupportedError
 from ._extras import require
+from ._process import close_first_at_exit
 from ._progress import new_bar
 
 if TYPE_CHECKING:
@@ -49,11 +51,13 @@ class Result:
         The columns have Arrow dtypes, which keep every value: NumPy's would round a `bigint` that
         has a NULL beside it. `types_mapper=None` gives NumPy's all the same.
         """
+        self._check_types_for("pandas")
         options.setdefault("types_mapper", require("pandas", "to_pandas()").ArrowDtype)
         return require("pyarrow", "to_pandas()").table(self._collect()).to_pandas(**options)
 
     def to_polars(self) -> polars.DataFrame:
         """Every row, as a Polars frame."""
+        self._check_types_for("Polars")
         frame: polars.DataFrame = require("polars", "to_polars()").DataFrame(self._collect())
         return frame
 
@@ -79,7 +83,12 @@ class Result:
 
     def __arrow_c_stream__(self, requested_schema: object | None = None) -> object:
         """The rows, through Arrow's PyCapsule interface. They are never cast."""
+        close_first_at_exit()
         return self._rows.export(new_bar(self._progress))
+
+    def __array__(self, *arguments: object, **options: object) -> NoReturn:
+        """Otherwise `pandas.DataFrame(result)` would make a frame whose cells are batches."""
+        raise TypeError("a Result is not an array; call to_pandas() or to_arrow()")
 
     def __enter__(self) -> Self:
         return self
@@ -92,6 +101,13 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<hive_reader.Result columns={self.columns}>"
+
+    def _check_types_for(self, library: str) -> None:
+        if column := self._rows.schema().unusual_column():
+            raise UnsupportedError(
+                f"column `{column}` holds a union or an interval, which {library} cannot; leave it "
+                "out, convert it in the query, or call to_arrow()"
+            )
 
     def _collect(self) -> _native.Batches:
         return self._rows.collect(new_bar(self._progress))

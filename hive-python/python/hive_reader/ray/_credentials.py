@@ -91,7 +91,7 @@ def _fetch(path: str, label: str) -> str:
         if label in os.readlink(path):
             return Path(path).read_text(encoding="ascii")
     raise AuthenticationError(
-        "the secrets given to read_hive stay in the driver's memory, which this worker cannot "
-        "read; give the workers a file or a variable instead, such as password_file= or "
-        "HIVE_PASSWORD"
+        "the secrets given to read_hive stay in the process that called it, which has ended or "
+        "cannot be read from this worker; give the workers a file or a variable instead, such as "
+        "password_file= or HIVE_PASSWORD"
     )

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from ctypes import c_float
 from datetime import date, datetime, timezone
 from decimal import Decimal
 from typing import Optional
@@ -148,7 +149,11 @@ def _compare(
 
 def _among(field: pyarrow.Field, is_padded: bool, literals: list[object], wanted: bool) -> Filter:
     """Arrow's `is_in` is never NULL: a NULL is in the list if the list holds one."""
-    values = [_constant(field.type, each) for each in literals if each is not None]
+    given = [each for each in literals if each is not None]
+    # Here Arrow narrows the constants to a float column, even to zero or infinity.
+    if types.is_float32(field.type):
+        given = [c_float(each).value if type(each) is float else each for each in given]
+    values = [_constant(field.type, each) for each in given]
     if not 0 < len(values) <= _MAX_VALUES or None in values:
         return None
     # Arrow tells -0.0 from 0.0 here, and a padded text from a bare one.
@@ -176,7 +181,8 @@ def _constant(kind: pyarrow.DataType, value: object) -> str | bytes | bool | Non
     if type(value) is Decimal:
         return format(value, "f") if types.is_decimal(kind) and value.is_finite() else None
     if type(value) is str:
-        return value if types.is_string(kind) else None
+        is_unicode = value.encode(errors="ignore").decode() == value
+        return value if types.is_string(kind) and is_unicode else None
     if type(value) is bytes:
         return value if types.is_binary(kind) else None
     if type(value) is date:

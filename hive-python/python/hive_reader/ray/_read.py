@@ -72,8 +72,8 @@ def read_hive(
         user: Who signs in, where the sign-in has a name.
         delegate: Under Kerberos, whether the task gets a delegation token. With `False` it signs
             in with its own node's ticket, or with `keytab`.
-        override_num_blocks: Into how many blocks Ray should split the output. The query is never
-            split.
+        override_num_blocks: Into how many blocks Ray should split the output, at least. By default
+            blocks are cut by size alone. The query is never split.
         num_cpus, num_gpus, memory, resources, accelerator_type, label_selector, fallback_strategy,
             runtime_env: For the task, as in `ray.data.read_datasource`.
         **options: As for `hive_reader.connect`. A password never goes to Ray: with
@@ -109,7 +109,8 @@ def read_hive(
 
     source = HiveDatasource(plan, Credentials.for_workers(config, hive, delegate=delegate))
     for_task = {
-        "override_num_blocks": override_num_blocks,
+        # Ray's own default cuts one task's every block into 200, however small.
+        "override_num_blocks": 1 if override_num_blocks is None else override_num_blocks,
         "num_cpus": num_cpus,
         "num_gpus": num_gpus,
         "memory": memory,

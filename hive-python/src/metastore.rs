@@ -1,0 +1,176 @@
+//! The metastore's calls. Records cross as dicts, which Python makes into its own classes.
+
+use std::collections::BTreeMap;
+
+use hive_reader::{Column, DatabaseRecord, Error, NewTable, Storage};
+use pyo3::prelude::*;
+
+use crate::hive::Hive;
+
+type Properties = BTreeMap<String, String>;
+pub(crate) type ColumnTuple = (String, String, Option<String>, bool);
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Metastore(pub(crate) Py<Hive>);
+
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct Database {
+    name: String,
+    comment: Option<String>,
+    location: Option<String>,
+    owner: Option<String>,
+    properties: Properties,
+}
+
+#[derive(IntoPyObject)]
+struct Table {
+    name: String,
+    table_type: String,
+    owner: Option<String>,
+    provider: Option<String>,
+    location: Option<String>,
+    storage: Files,
+    properties: Properties,
+    view_sql: Option<String>,
+}
+
+#[derive(IntoPyObject)]
+struct Partition {
+    values: Vec<(String, String)>,
+    storage: Files,
+    properties: Properties,
+}
+
+#[derive(IntoPyObject)]
+struct Files {
+    columns: Vec<ColumnTuple>,
+    location: Option<String>,
+    input_format: Option<String>,
+    output_format: Option<String>,
+    serde: Option<String>,
+    serde_properties: Properties,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Definition {
+    name: String,
+    columns: String,
+    /// `files`, `datasource` or `view`.
+    kind: String,
+    /// The format, the provider or the SQL.
+    body: String,
+    location: String,
+    partition_by: Vec<String>,
+    column_comments: Properties,
+    properties: Properties,
+    options: Properties,
+}
+
+#[pymethods]
+impl Metastore {
+    fn databases(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.ask(py, |metastore| metastore.databases())
+    }
+
+    fn database(&self, py: Python<'_>, name: String) -> PyResult<Database> {
+        let DatabaseRecord { name, comment, location, owner, properties, .. } =
+            self.ask(py, move |metastore| metastore.database(&name))?;
+        Ok(Database { name, comment, location, owner, properties })
+    }
+
+    fn create_database(&self, py: Python<'_>, database: Database) -> PyResult<()> {
+        let mut record = DatabaseRecord::new(database.name);
+        (record.comment, record.location) = (database.comment, database.location);
+        (record.owner, record.properties) = (database.owner, database.properties);
+        self.ask(py, |metastore| metastore.create_database(record))
+    }
+
+    fn drop_database(&self, py: Python<'_>, name: String) -> PyResult<()> {
+        self.ask(py, move |metastore| metastore.drop_database(&name))
+    }
+
+    fn tables(&self, py: Python<'_>, database: Option<String>) -> PyResult<Vec<String>> {
+        self.ask(py, move |metastore| metastore.tables(database.as_deref()))
+    }
+
+    fn table(&self, py: Python<'_>, name: String) -> PyResult<Table> {
+        let record = self.ask(py, move |metastore| metastore.table(&name))?;
+        Ok(Table {
+            name: record.name.to_string(),
+            provider: record.provider().map(String::from),
+            location: record.location().map(String::from),
+            table_type: record.table_type,
+            owner: record.owner,
+            storage: files(record.storage),
+            properties: record.properties,
+            view_sql: record.view_sql,
+        })
+    }
+
+    fn describe(&self, py: Python<'_>, table: String) -> PyResult<Vec<ColumnTuple>> {
+        Ok(tuples(self.ask(py, move |metastore| metastore.describe(&table))?.columns))
+    }
+
+    fn partitions(&self, py: Python<'_>, table: String) -> PyResult<Vec<Partition>> {
+        let records = self.ask(py, move |metastore| metastore.partitions(&table))?.into_iter();
+        let partitions = records.map(|record| Partition {
+            values: record.partition.values,
+            storage: files(record.storage),
+            properties: record.properties,
+        });
+        Ok(partitions.collect())
+    }
+
+    fn create_table(&self, py: Python<'_>, definition: Definition) -> PyResult<()> {
+        let Definition { name, columns, body, location, .. } = &definition;
+        let mut table = match definition.kind.as_str() {
+            "view" => NewTable::view(name, columns, body),
+            "datasource" => NewTable::datasource(name, columns, body, location),
+            _ => NewTable::files(name, columns, body, location),
+        };
+        type Setter = fn(NewTable, &str, &str) -> NewTable;
+        let entries: [(_, Setter); 3] = [
+            (&definition.properties, NewTable::property),
+            (&definition.options, NewTable::option),
+            (&definition.column_comments, NewTable::column_comment),
+        ];
+        for (entries, set) in entries {
+            table = entries.iter().fold(table, |table, (key, value)| set(table, key, value));
+        }
+        let table = table.partition_by(definition.partition_by);
+        self.ask(py, move |metastore| metastore.create_table(&table))
+    }
+
+    fn drop_table(&self, py: Python<'_>, name: String) -> PyResult<()> {
+        self.ask(py, move |metastore| metastore.drop_table(&name))
+    }
+}
+
+impl Metastore {
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        question: impl FnOnce(hive_reader::Metastore) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        self.0.get().ask(py, |hive| question(hive.metastore()?))
+    }
+}
+
+pub(crate) fn tuples(columns: Vec<Column>) -> Vec<ColumnTuple> {
+    columns.into_iter().map(|c| (c.name, c.type_name, c.comment, c.is_partition_key)).collect()
+}
+
+fn files(storage: Storage) -> Files {
+    let Storage { columns, location, input_format, output_format, serde, serde_properties, .. } =
+        storage;
+    Files {
+        columns: tuples(columns),
+        location,
+        input_format,
+        output_format,
+        serde,
+        serde_properties,
+    }
+}
