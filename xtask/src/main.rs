@@ -38,6 +38,9 @@ enum Task {
     },
     /// Build the wheel, and run the Python tests on it
     Python {
+        /// Test the release wheel on Python 3.9, and an install from the last commit's git URL
+        #[arg(long, conflicts_with = "arguments")]
+        installs: bool,
         /// For pytest, such as `-k ray`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
@@ -97,7 +100,8 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo => demo::run(),
         Task::Test { full } => test::run(full),
-        Task::Python { arguments } => python::test(&arguments),
+        Task::Python { installs: true, .. } => python::test_installs(),
+        Task::Python { arguments, .. } => python::test(&arguments),
         Task::Wheel { out } => {
             python::release_wheel(&out).map(|wheel| println!("{}", wheel.display()))
         }
