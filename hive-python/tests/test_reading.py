@@ -17,7 +17,7 @@ def test_one_query_gives_every_row_once(lab, consumer):
     proxy = lab.proxy()
     result = hive_reader.connect(proxy.url).table("numbers")
     assert CONSUMERS[consumer](result) == NUMBERS
-    with pytest.raises(Exception, match="has been read already"):
+    with pytest.raises(BaseException, match="has been read already"):
         CONSUMERS[consumer](result)
     assert len(proxy["statements"]) == 1
     proxy.assert_no_leak()
@@ -45,7 +45,7 @@ def test_everyday_values_arrive_exactly(lab, hive, consumer):
 def test_a_broken_read_is_never_a_short_result(lab, consumer):
     proxy = lab.proxy("cut", after=2)
     result = hive_reader.connect(proxy.url).table("numbers")
-    kind = hive_reader.ConnectionError if consumer in OUR_OWN else Exception
+    kind = hive_reader.ConnectionError if consumer in OUR_OWN else BaseException
     with pytest.raises(kind, match="the result is incomplete after") as caught:
         CONSUMERS[consumer](result)
     if consumer in OUR_OWN:
@@ -118,6 +118,12 @@ def test_what_pandas_or_polars_would_mishandle_is_refused_and_stays_readable(hiv
     with pytest.raises(TypeError, match="to_pandas"):
         pandas.DataFrame(result)
     assert result.to_arrow().num_rows == 1
+
+
+def test_a_polars_that_loses_batches_is_refused(hive, monkeypatch):
+    monkeypatch.setattr("polars.__version__", "1.8.2")
+    with pytest.raises(hive_reader.UnsupportedError, match="1.24 or later"):
+        hive.table("numbers").to_polars()
 
 
 def test_pandas_can_have_numpy_dtypes(hive):

@@ -35,7 +35,7 @@ def test_ctrl_c_ends_a_wait_for_rows_and_is_not_taken_for_a_failure(lab, consume
         try:
             try:
                 CONSUMERS[sys.argv[2]](result)
-            except Exception:
+            except (Exception, polars.exceptions.PanicException):
                 time.sleep(0.1)
         except KeyboardInterrupt:
             print("interrupted", flush=True)
@@ -62,7 +62,7 @@ def test_another_thread_runs_during_a_wait_and_can_end_it(lab, consumer):
 
     closer = threading.Thread(target=close_once_stalled)
     closer.start()
-    kind = hive_reader.CancelledError if consumer in OUR_OWN else Exception
+    kind = hive_reader.CancelledError if consumer in OUR_OWN else BaseException
     with pytest.raises(kind, match="cancelled"):
         CONSUMERS[consumer](result)
     closer.join()

@@ -30,7 +30,7 @@ const FOR_TESTS: &[&str] = &[
 ];
 /// The least that `pyproject.toml` allows.
 const OLDEST: &[&str] =
-    &["duckdb==1.1.3", "numpy<2", "pandas==2.0.0", "polars==1.3.0", "pyarrow==16.0.0", "pytest"];
+    &["duckdb==1.1.3", "numpy<2", "pandas==2.2.0", "polars==1.24.0", "pyarrow==16.0.0", "pytest"];
 /// What needs neither Ray nor the newest Python.
 const CORE_TESTS: [&str; 3] = [
     "hive-python/tests/test_reading.py",

@@ -58,7 +58,11 @@ class Result:
     def to_polars(self) -> polars.DataFrame:
         """Every row, as a Polars frame."""
         self._check_types_for("Polars")
-        frame: polars.DataFrame = require("polars", "to_polars()").DataFrame(self._collect())
+        library = require("polars", "to_polars()")
+        # Some of them take the first batch of a stream for all of it.
+        if tuple(map(int, library.__version__.split(".")[:2])) < (1, 24):
+            raise UnsupportedError("to_polars() needs Polars 1.24 or later")
+        frame: polars.DataFrame = library.DataFrame(self._collect())
         return frame
 
     def close(self) -> None:
