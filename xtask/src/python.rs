@@ -70,12 +70,12 @@ pub(crate) fn test_installs() -> Result<()> {
     let wheel = release_wheel(scratch.path())?.display().to_string();
     let oldest = machine::conda("python-3.9", "python=3.9")?.join("bin/python");
     let python = environment(&oldest, &scratch.path().join("oldest"))?;
-    install(&python, &[OLDEST, &[&wheel]].concat())?;
+    install(&python, &[OLDEST, &[&format!("{wheel}[pandas,polars]")]].concat())?;
     pytest(&python, &CORE_TESTS.map(String::from))?;
 
     let python = environment(Path::new("python3"), &scratch.path().join("from-git"))?;
     let url = format!("git+file://{}", std::env::current_dir()?.display());
-    install(&python, &[&format!("hive-reader[pandas,polars] @ {url}"), "duckdb", "pytest"])?;
+    install(&python, &[&url, "duckdb", "pandas", "polars", "pyarrow", "pytest"])?;
     pytest(&python, &[CORE_TESTS[1].into()])
 }
 
