@@ -107,7 +107,10 @@ def eventually(what, condition):
 
 def python(program, *arguments, **options):
     """Starts a program in an interpreter of its own, with `sys` and `hive_reader` imported."""
-    program = "import sys, hive_reader\n" + textwrap.dedent(program)
+    # A process in the background inherits an ignored SIGINT, which Python would leave so.
+    prelude = "import signal, sys, hive_reader\n"
+    prelude += "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    program = prelude + textwrap.dedent(program)
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
     return subprocess.Popen([sys.executable, "-c", program, *arguments], **options)
 

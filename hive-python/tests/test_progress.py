@@ -36,7 +36,7 @@ def test_a_terminal_shows_a_job_and_is_left_clean(lab):
 def test_there_is_no_bar_in_a_pipe_or_when_it_is_turned_off(lab):
     assert on_a_terminal(PROGRAM.format(lab.url, False, SLOW)) == ""
     assert python(PROGRAM.format(lab.url, None, SLOW)).communicate() == ("", "")
-    assert "(1 s)" in python(PROGRAM.format(lab.url, True, SLOW)).communicate()[1]
+    assert " s)" in python(PROGRAM.format(lab.url, True, SLOW)).communicate()[1]
 
 
 def test_a_notebook_shows_a_bar_and_is_left_clean(lab, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import hive_reader
 import psutil
@@ -96,10 +97,16 @@ def test_a_worker_killed_mid_read_fails_the_dataset_and_starts_no_second_query(
 
 
 def reading_worker():
-    """Among the processes that this one started."""
-    ours = psutil.Process().children(recursive=True)
-    (worker,) = [each for each in ours if "ray::ReadHive" in " ".join(each.cmdline())]
-    return worker
+    """Among the processes that this one started. An earlier test's may take a moment to go."""
+
+    def candidates():
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if "ray::ReadHive" in " ".join(process.cmdline()):
+                    yield process
+
+    eventually("one worker reads", lambda: len(list(candidates())) == 1)
+    return next(candidates())
 
 
 def test_a_broken_connection_fails_the_dataset_with_our_exception(lab):
@@ -178,6 +185,12 @@ def test_settings_that_rerun_a_read_or_hide_its_failure_are_refused(lab, context
         with pytest.raises(hive_reader.UnsupportedError, match=next(iter(settings))):
             call()
     assert proxy["statements"] == []
+
+
+def test_those_settings_can_be_used_after_the_read(lab):
+    dataset = read_hive("numbers", url=lab.url, limit=3).materialize()
+    dataset.context.max_errored_blocks = -1
+    assert dataset.map(lambda row: 1 / 0).count() == 0
 
 
 def test_rays_own_reconstruction_is_refused(lab, monkeypatch):

@@ -42,8 +42,12 @@ impl Suite {
     fn at(&self, ports: &[u16], more: &str) -> Result<Metastore, Error> {
         let endpoints: Vec<_> =
             ports.iter().map(|port| format!("thrift://localhost:{port}")).collect();
-        let url =
-            format!("{}?show_server_message=true&{}&{more}", endpoints.join(","), self.options);
+        // A metastore that has just started on a busy machine is slow to sign anyone in.
+        let url = format!(
+            "{}?show_server_message=true&metastore_connect_timeout=60&{}&{more}",
+            endpoints.join(","),
+            self.options
+        );
         Hive::from_url(&url)?.metastore()
     }
 

@@ -10,17 +10,22 @@ fn records_are_created_shown_and_dropped() {
     let flag = format!("--metastore=thrift://127.0.0.1:{}", lab().metastore_port);
     let metastore = |arguments: &[&str]| prints(&[&["metastore"], arguments, &[&flag]].concat());
     let location = format!("--location=file:{}/files/kept", lab().server.folder.display());
-    metastore(&["create-database", "shop", "--comment", "Ours", "--property", "team=data"]);
-    let table =
-        ["create-table", "shop.kept", "--schema=id int, day date", "--partition-by=day", &location];
+    metastore(&["create-database", "depot", "--comment", "Ours", "--property", "team=data"]);
+    let table = [
+        "create-table",
+        "depot.kept",
+        "--schema=id int, day date",
+        "--partition-by=day",
+        &location,
+    ];
     metastore(
         &[&table[..], &["--provider=parquet", "--column-comment=id=a=b", "--option=k=v"]].concat(),
     );
-    metastore(&["create-view", "shop.one", "SELECT 1 AS one", "--schema=one int"]);
+    metastore(&["create-view", "depot.one", "SELECT 1 AS one", "--schema=one int"]);
 
-    assert_eq!(prints(&["read", "shop.one"]), "one\n1\n");
-    assert_eq!(prints(&["describe", "shop.kept"]).lines().nth(1), Some("id,int,false,a=b"));
-    let shown = metastore(&["show", "shop.kept"]);
+    assert_eq!(prints(&["read", "depot.one"]), "one\n1\n");
+    assert_eq!(prints(&["describe", "depot.kept"]).lines().nth(1), Some("id,int,false,a=b"));
+    let shown = metastore(&["show", "depot.kept"]);
     assert!(shown.contains("\nprovider,parquet\n") && shown.contains("\noption.k,v\n"), "{shown}");
     fails(
         &[&[&flag, "metastore"], &table[..], &["--stored-as=orc"]].concat(),
@@ -28,13 +33,13 @@ fn records_are_created_shown_and_dropped() {
         "exists already",
     );
     fails(&[&["metastore"], &table[..], &[&flag]].concat(), 2, "--stored-as");
-    fails(&["metastore", "drop-database", "shop", &flag], 12, "is not empty");
+    fails(&["metastore", "drop-database", "depot", &flag], 12, "is not empty");
 
-    metastore(&["drop-table", "shop.kept"]);
-    metastore(&["drop-table", "shop.one"]);
-    metastore(&["drop-database", "shop"]);
-    fails(&["metastore", "show", "shop.kept", &flag], 6, "not found");
-    fails(&["metastore", "show", "shop.kept"], 2, "no metastore is named");
+    metastore(&["drop-table", "depot.kept"]);
+    metastore(&["drop-table", "depot.one"]);
+    metastore(&["drop-database", "depot"]);
+    fails(&["metastore", "show", "depot.kept", &flag], 6, "not found");
+    fails(&["metastore", "show", "depot.kept"], 2, "no metastore is named");
 }
 
 #[test]

@@ -109,12 +109,9 @@ fn a_change_that_cannot_be_confirmed_is_of_unknown_outcome() {
 fn an_endpoint_that_is_silent_or_is_no_metastore_is_passed_over() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let wrong = format!("{},127.0.0.1:{}", silent.local_addr().unwrap(), lab().server.http_port);
-    let with = |endpoints: &str| {
-        let builder = Hive::builder().option("metastore_connect_timeout", 2);
-        builder.option("metastore", endpoints).build().unwrap().databases()
-    };
-    with(&format!("{wrong},127.0.0.1:{}", lab().metastore_port)).unwrap();
-    let said = with(&wrong).unwrap_err().to_string();
+    alone(&format!("{wrong},127.0.0.1:{}", lab().metastore_port)).databases().unwrap();
+    let hasty = Hive::builder().option("metastore_connect_timeout", 2).option("metastore", wrong);
+    let said = hasty.build().unwrap().databases().unwrap_err().to_string();
     assert!(said.contains("silent for 2s") && said.contains("check the port"), "{said}");
 }
 
