@@ -96,9 +96,9 @@ impl Channel {
         state.ended = true;
         state.batches.clear();
         let reached = match (state.sent, state.progress.rows) {
-            (false, _) => Reached::NotSent,
+            (false, 0) => Reached::NotSent,
             (true, 0) => Reached::MaybeExecuted,
-            (true, rows) => Reached::Delivered(rows),
+            (_, rows) => Reached::Delivered(rows),
         };
         Poll::Ready(outcome.map(|()| None).map_err(|error| error.after(reached)))
     }

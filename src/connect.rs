@@ -43,7 +43,7 @@ pub(crate) fn candidates(
     interrupt: &Interrupt,
 ) -> Result<Vec<Result<Config, Error>>, Error> {
     if settings.hosts.is_empty() {
-        let problem = "this needs HiveServer2, and only a metastore is named; give a URL too";
+        let problem = "this needs HiveServer2, and only a metastore is named; give a URL too, or read a table with route=direct";
         return Err(Error::new(ErrorKind::Unsupported, problem));
     }
     let mut all = listed_or_discovered(settings, interrupt)?;

@@ -52,6 +52,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The server's reply is malformed or over a limit.
     Protocol,
+    /// A file cannot be fetched or decoded, or has changed since the read was planned.
+    Storage,
     /// A deadline passed, here or on the server.
     Timeout,
     /// The read was cancelled through its handle.
@@ -192,6 +194,13 @@ impl From<ArrowError> for Error {
 
 /// An [`Error`] on its way out. The layers' errors convert to this, and so stay out of the API.
 pub(crate) struct Failure(pub(crate) Error);
+
+impl Failure {
+    /// Names the session's server, where the fault may be that one's.
+    pub(crate) fn on(self, session: &hive_client::Session) -> Failure {
+        Failure(self.0.at(session.endpoint()))
+    }
+}
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {

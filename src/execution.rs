@@ -5,7 +5,8 @@ use std::thread;
 
 use hive_client::CLEAN_UP_TIMEOUT;
 
-use crate::channel::Channel;
+use crate::channel::{Channel, Sender};
+use crate::settings::Settings;
 use crate::worker::{self, Work};
 use crate::{BatchStream, Error, ErrorKind, Hive, Reader};
 
@@ -48,7 +49,7 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Opening a session.
+    /// Opening a session, or planning a direct read.
     #[default]
     Connecting,
     /// Planning the read, here or on the server.
@@ -65,12 +66,19 @@ pub enum Phase {
 
 impl Execution {
     pub(crate) fn start(hive: &Hive, work: Work) -> Result<Execution, Error> {
+        Execution::spawn(hive, move |settings, sender| worker::run(work, settings, sender))
+    }
+
+    pub(crate) fn spawn(
+        hive: &Hive,
+        run: impl FnOnce(&Settings, Sender) + Send + 'static,
+    ) -> Result<Execution, Error> {
         let settings = hive.settings.clone();
         let (sender, channel) = Channel::open(settings.interrupt());
         thread::Builder::new()
             .name("hive-reader".into())
             .stack_size(STACK_BYTES)
-            .spawn(move || worker::run(work, &settings, sender))
+            .spawn(move || run(&settings, sender))
             .map_err(|error| {
                 Error::new(ErrorKind::Internal, format!("cannot start a thread: {error}"))
             })?;

@@ -43,14 +43,24 @@ impl Builder {
     }
 
     /// Whether the URL and options so far hold what should not be copied to other machines: a
-    /// password, a bearer token, an HTTP header or cookie, or a `hiveconf` or `hivevar` entry that
-    /// is named like a secret. A delegation token is made to be copied, and does not count.
+    /// password, a bearer token, an HTTP header or cookie, or a `hiveconf`, `hivevar` or
+    /// `storage_option` entry that is named like a secret. A delegation token is made to be copied,
+    /// and does not count.
     pub fn holds_secret(&self) -> bool {
         self.0.as_ref().map_or(true, Settings::holds_secret)
     }
 
     /// The configured server, or the first mistake that was made.
     pub fn build(self) -> Result<Hive, Error> {
+        let hive = self.build_for_splits()?;
+        if hive.settings.hosts.is_empty() && hive.settings.metastore.endpoints.is_empty() {
+            return Err(Error::invalid("no URL names the server or its metastore"));
+        }
+        Ok(hive)
+    }
+
+    /// The same for a worker that only reads direct splits, and so need name no server.
+    pub fn build_for_splits(self) -> Result<Hive, Error> {
         Ok(Hive { settings: Arc::new(self.0?.complete()?) })
     }
 
@@ -145,12 +155,8 @@ impl Hive {
         &self,
         question: impl FnOnce(&mut Session) -> Result<T, Failure>,
     ) -> Result<T, Error> {
-        let answer = connect::open(&self.settings, &self.settings.interrupt(), &[]).and_then(
-            |mut session| {
-                question(&mut session)
-                    .map_err(|Failure(error)| Failure(error.at(session.endpoint())))
-            },
-        );
+        let answer = connect::open(&self.settings, &self.settings.interrupt(), &[])
+            .and_then(|mut session| question(&mut session).map_err(|failure| failure.on(&session)));
         answer.map_err(|Failure(error)| error.under(&self.settings))
     }
 }

@@ -1,7 +1,8 @@
 //! Reads Apache Hive tables and queries into Apache Arrow.
 //!
 //! A read runs one query through HiveServer2 and streams its result as record batches in bounded
-//! memory. It is never replayed: a failure is an [`Error`], not a short result.
+//! memory. It is never replayed: a failure is an [`Error`], not a short result. With the
+//! `direct` feature, a Parquet or ORC table may be read from its files instead: see [`Route`].
 //!
 //! This crate holds the options, the order of planning and the reader thread. Wire formats, type
 //! conversion and pushdown rules live in the crates below it.
@@ -26,6 +27,8 @@
 
 mod channel;
 mod connect;
+#[cfg_attr(not(feature = "direct"), path = "direct/absent.rs")]
+mod direct;
 mod doctor;
 mod error;
 mod execution;
@@ -37,6 +40,8 @@ mod jdbc;
 mod metastore;
 mod metastore_settings;
 mod options;
+mod plan;
+mod planning;
 mod query;
 mod reader;
 mod safeguards;
@@ -59,9 +64,10 @@ pub use hive_model::{
 pub use hive_planner::Route;
 pub use metastore::Metastore;
 pub use options::{OPTIONS, OptionInfo};
+pub use plan::{Plan, Split};
 pub use query::Query;
 pub use reader::{BatchStream, Reader};
-pub use scan::{Plan, Scan, Split};
+pub use scan::Scan;
 pub use token::DelegationToken;
 pub use {arrow_array, arrow_schema};
 

@@ -93,8 +93,7 @@ impl Metastore {
     }
 
     fn qualified(&self, table: &str) -> Result<TableName, Error> {
-        let name = table_name(table)?.or_in(self.settings.database());
-        database_name(name.database().unwrap_or_default()).map(|_| name)
+        qualified(&table_name(table)?, &self.settings)
     }
 
     fn call<T>(
@@ -105,6 +104,11 @@ impl Metastore {
             hive_client::Metastore::new(self.config.clone(), &self.settings.interrupt());
         call(&mut client).map_err(|error| Failure::from(error).0.under(&self.settings))
     }
+}
+
+pub(crate) fn qualified(name: &TableName, settings: &Settings) -> Result<TableName, Error> {
+    let name = name.or_in(settings.database());
+    database_name(name.database().unwrap_or_default()).map(|_| name)
 }
 
 /// The metastore would take a name that starts with `@` for a catalog and a database.

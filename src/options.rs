@@ -7,9 +7,9 @@ use hive_arrow::TimestampUnit;
 use hive_model::Redacted;
 use hs2_auth::{Endpoint, Protection, Secret};
 
-use crate::Error;
 use crate::security::Mechanism;
 use crate::settings::{Discovery, Settings};
+use crate::{Error, direct};
 
 /// Stands in for "no limit" where a duration is needed.
 const FOREVER: Duration = Duration::from_secs(100 * 365 * 86_400);
@@ -182,6 +182,14 @@ options! {
         |s, text| s.arrow.timestamp_truncate = switch(text)?;
     "accept_blurred_nested" "true|false" "Take inner NULL and empty arrays from a job as Hive returns them, rather than fail"
         |s, text| s.accept_blurred_nested = switch(text)?;
+    "local_files" "true|false" "Read a file: location from this machine, where the server's disk has the same path"
+        |s, text| s.local_files = switch(text)?;
+    "storage_option" "KEY=VALUE" "A setting for direct reads, by a key that object_store or Hadoop knows; may be repeated"
+        |s, text| s.storage.extend([storage_pair(text)?]);
+    "server_time_zone" "ZONE" "The zone of HiveServer2's JVM, such as Europe/Paris, for direct reads [default: the server is asked]"
+        |s, text| s.server_time_zone = Some(given(text).filter(|name| direct::is_time_zone(name))?);
+    "split_size" "SIZE" "How much of a table's files a split holds [default: 128MiB]"
+        |s, text| s.split_size = size(text).filter(|bytes| *bytes > 0)? as u64;
     "server_log" "true|false" "Fetch the server's log of the query, which quotes its SQL"
         |s, text| s.server_log = switch(text)?;
     "show_server_message" "true|false" "Show the server's whole message in errors, which can quote SQL and rows"
@@ -191,8 +199,10 @@ options! {
 impl Settings {
     /// Errors never repeat the value, which may be a password under a mistyped key.
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        if let Some((map @ ("hiveconf" | "hivevar" | "http_header" | "http_cookie"), name)) =
-            key.split_once('.')
+        if let Some((
+            map @ ("hiveconf" | "hivevar" | "http_header" | "http_cookie" | "storage_option"),
+            name,
+        )) = key.split_once('.')
         {
             return self.set(map, &format!("{name}={value}"));
         }
@@ -241,6 +251,13 @@ fn given(text: &str) -> Option<String> {
 
 fn secret_pair(text: &str) -> Option<(String, Secret)> {
     pair(text).map(|(key, value)| (key, Secret::new(value.reveal().trim())))
+}
+
+/// `object_store` takes its keys in lower case, though its variables are in upper.
+fn storage_pair(text: &str) -> Option<(String, Redacted)> {
+    let (key, value) = pair(text)?;
+    let key = if key.contains('.') { key } else { key.to_lowercase() };
+    direct::is_storage_key(&key).then_some((key, value))
 }
 
 fn switch(text: &str) -> Option<bool> {

@@ -1,54 +1,37 @@
 //! A read of a table or view.
 
-use std::sync::Arc;
-
-use arrow_schema::SchemaRef;
-use hive_arrow::Decoder;
 use hive_model::{Predicate, TableName};
-use hive_planner::{Hs2Scan, Request, Route};
+use hive_planner::{Request, Route};
 
-use crate::worker::{self, Work};
-use crate::{Error, Execution, Hive, Reader};
+use crate::error::Failure;
+use crate::planning::Wanted;
+use crate::worker::Work;
+use crate::{Error, Execution, Hive, Plan, Reader};
 
 /// Which columns and rows of a table to read.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Scan {
     hive: Hive,
-    table: TableName,
-    request: Request,
+    wanted: Wanted,
 }
-
-/// A read that is planned from the table's metadata. No data query has run.
-#[derive(Debug)]
-pub struct Plan {
-    scan: Hs2Scan,
-    schema: SchemaRef,
-}
-
-/// A part of a [`Plan`] that can be read once, with [`Hive::read_split`].
-#[derive(Debug)]
-pub struct Split(Hs2Scan);
 
 impl Scan {
-    pub(crate) fn new(hive: Hive, table: TableName) -> Scan {
+    pub(crate) fn new(hive: Hive, name: TableName) -> Scan {
         let mut request = Request::default();
         request.max_nesting = hive.settings.max_nesting;
-        Scan { hive, table, request }
+        Scan { hive, wanted: Wanted { name, request, route: Route::Hs2 } }
     }
 
     /// Reads only these columns, in this order. With none, batches have only a row count.
     pub fn select(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Scan {
-        self.request.columns = Some(columns.into_iter().map(Into::into).collect());
+        self.wanted.request.columns = Some(columns.into_iter().map(Into::into).collect());
         self
     }
 
     /// Reads only rows that pass this and every earlier filter.
     pub fn filter(mut self, predicate: Predicate) -> Scan {
-        self.request.predicate = Some(match self.request.predicate {
-            Some(earlier) => earlier.and(predicate),
-            None => predicate,
-        });
+        self.wanted.request.narrow(predicate);
         self
     }
 
@@ -60,26 +43,21 @@ impl Scan {
 
     /// Reads at most this many rows, counted after the filter.
     pub fn limit(mut self, rows: u64) -> Scan {
-        self.request.limit = Some(rows);
+        self.wanted.request.limit = Some(rows);
         self
     }
 
-    /// Chooses where the rows come from. The default is [`Route::Hs2`].
+    /// Chooses where the rows come from. The default is [`Route::Hs2`]. Files are read on every
+    /// core, in no fixed order, and without HiveServer2's row filters and masks.
     pub fn route(mut self, route: Route) -> Scan {
-        self.request.route = route;
+        self.wanted.route = route;
         self
     }
 
     /// Plans the read without running it.
     pub fn plan(self) -> Result<Plan, Error> {
-        self.hive.ask(|session| {
-            let scan = worker::plan(session, &self.table, &self.request, &self.hive.settings)?;
-            let wanted = &scan.fetched[..scan.wanted];
-            let schema = Arc::new(hive_arrow::schema(wanted, self.hive.settings.arrow)?);
-            // Columns that cannot be read are refused now.
-            Decoder::new(&scan.fetched, self.hive.settings.arrow)?;
-            Ok(Plan { scan, schema })
-        })
+        let settings = &self.hive.settings;
+        Plan::new(&self.wanted, settings).map_err(|Failure(error)| error.under(settings))
     }
 
     /// Plans and runs the read, and returns when its rows can be read.
@@ -89,31 +67,6 @@ impl Scan {
 
     /// Starts the read on a thread of its own, and returns at once.
     pub fn start(self) -> Result<Execution, Error> {
-        Execution::start(&self.hive, Work::Table(self.table, self.request))
-    }
-}
-
-impl Plan {
-    /// The schema that every batch will have.
-    pub fn schema(&self) -> SchemaRef {
-        self.schema.clone()
-    }
-
-    /// The route, what is pushed to the server and what is not, and the SQL, one fact a line.
-    /// Unlike `Debug`, this shows the filter's literals.
-    pub fn explain(&self) -> String {
-        self.scan.explain()
-    }
-
-    /// The parts to read. A read through HiveServer2 is one query, so it is always one split.
-    pub fn into_splits(self) -> Vec<Split> {
-        vec![Split(self.scan)]
-    }
-}
-
-impl Hive {
-    /// Reads a split. It fails if the table's columns have changed since it was planned.
-    pub fn read_split(&self, split: Split) -> Result<Reader, Error> {
-        Execution::start(self, Work::Split(split.0))?.into_reader()
+        Execution::start(&self.hive, Work::Table(self.wanted))
     }
 }

@@ -17,6 +17,8 @@ use crate::{Error, hive_site};
 const REPLY_DEPTH: usize = 16;
 const SECRET_WORDS: &[&str] =
     &["pass", "pwd", "secret", "token", "credential", ".sas.", "account.key", "api_key", "apikey"];
+/// Stores have more words for one.
+const STORAGE_SECRET_WORDS: &[&str] = &["key", "sas", "service_account", "proxy_url"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -45,6 +47,10 @@ pub(crate) struct Settings {
     pub(crate) max_nesting: usize,
     pub(crate) arrow: hive_arrow::Options,
     pub(crate) accept_blurred_nested: bool,
+    pub(crate) local_files: bool,
+    pub(crate) storage: BTreeMap<String, Redacted>,
+    pub(crate) server_time_zone: Option<String>,
+    pub(crate) split_size: u64,
     pub(crate) server_log: bool,
     pub(crate) show_server_message: bool,
 }
@@ -81,6 +87,10 @@ impl Default for Settings {
             max_nesting: DEFAULT_MAX_NESTING,
             arrow: hive_arrow::Options::default(),
             accept_blurred_nested: false,
+            local_files: false,
+            storage: BTreeMap::new(),
+            server_time_zone: None,
+            split_size: 128 << 20,
             server_log: false,
             show_server_message: false,
         }
@@ -104,9 +114,6 @@ impl Settings {
             self.init = Statement::parse_set_up(&read(path)?)
                 .map_err(|error| within(path, error.to_string()))?;
         }
-        if self.hosts.is_empty() && self.metastore.endpoints.is_empty() {
-            return Err(Error::invalid("no URL names the server or its metastore"));
-        }
         self.security.complete()?;
         Ok(self)
     }
@@ -126,11 +133,28 @@ impl Settings {
     }
 
     pub(crate) fn holds_secret(&self) -> bool {
-        let sounds_secret = |key: &String| {
-            let key = key.to_lowercase();
-            SECRET_WORDS.iter().any(|word| key.contains(word))
-        };
-        self.saw_secret || self.hiveconf.keys().chain(self.hivevar.keys()).any(sounds_secret)
+        let mut keys = self.hiveconf.keys().chain(self.hivevar.keys());
+        self.saw_secret || keys.any(|key| has_word(key, SECRET_WORDS)) || self.has_storage_secret()
+    }
+
+    pub(crate) fn split_options(&self) -> Option<Vec<(&'static str, String)>> {
+        let is_fine = self.arrow.timestamp_unit == hive_arrow::TimestampUnit::Nanosecond;
+        let mut options = vec![
+            ("local_files", self.local_files.to_string()),
+            ("timestamp_unit", if is_fine { "ns" } else { "us" }.into()),
+            ("timestamp_truncate", self.arrow.timestamp_truncate.to_string()),
+            ("timeout", self.timeout.unwrap_or_default().as_secs_f64().to_string()),
+            ("reply_timeout", self.timeouts.reply.as_secs_f64().to_string()),
+        ];
+        let setting = |(key, value): (&String, &Redacted)| format!("{key}={}", value.reveal());
+        options.extend(self.storage.iter().map(|entry| ("storage_option", setting(entry))));
+        (!self.has_storage_secret()).then_some(options)
+    }
+
+    fn has_storage_secret(&self) -> bool {
+        self.storage
+            .keys()
+            .any(|key| has_word(key, SECRET_WORDS) || has_word(key, STORAGE_SECRET_WORDS))
     }
 
     /// A fresh cancel flag, with the deadline counted from now.
@@ -154,4 +178,9 @@ impl Settings {
         config.limits.depth = self.max_nesting.max(REPLY_DEPTH);
         Ok(config)
     }
+}
+
+fn has_word(key: &str, words: &[&str]) -> bool {
+    let key = key.to_lowercase();
+    words.iter().any(|word| key.contains(word))
 }

@@ -2,21 +2,29 @@
 
 use hive_arrow::Decoder;
 use hive_client::{Cursor, Operation, Session, Status};
-use hive_model::{Field, Filter, HiveType, TableName};
-use hive_planner::{Declared, Hs2Scan, Request, Script, Statement};
+use hive_model::{Field, Filter, HiveType};
+use hive_planner::{Declared, Hs2Scan, Script, Statement};
 
 use crate::channel::Sender;
 use crate::error::Failure;
 use crate::fetch_size::FetchSize;
+use crate::planning::{self, Wanted};
 use crate::settings::Settings;
-use crate::{Error, ErrorKind, Phase, safeguards};
+use crate::{Error, ErrorKind, Phase, direct, safeguards};
 
 /// What to read.
 pub(crate) enum Work {
     /// The caller's SQL, with the columns that the caller declared.
     Query(Script, Option<Vec<Field>>),
-    Table(TableName, Request),
+    Table(Wanted),
     Split(Hs2Scan),
+}
+
+/// How many threads read files. One gives the same batches each time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Threads {
+    One,
+    All,
 }
 
 /// What is done to rows after decoding.
@@ -33,13 +41,17 @@ struct Worker<'a> {
 }
 
 pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
-    let table = match &work {
-        Work::Query(script, _) => script.sole_table(),
-        Work::Table(name, _) => Some(name.clone()),
-        Work::Split(scan) => Some(scan.table.name.clone()),
-    };
     let report = |outcome: Result<(), Failure>| {
         sender.finish(outcome.map_err(|Failure(error)| error.under(settings)))
+    };
+    let table = match &work {
+        Work::Query(script, _) => script.sole_table(),
+        Work::Split(scan) => Some(scan.table.name.clone()),
+        Work::Table(wanted) => match planning::try_direct(wanted, settings, sender.interrupt()) {
+            Ok(Ok(scan)) => return report(direct::read(&scan, Threads::All, settings, &sender)),
+            Ok(Err(_)) => Some(wanted.name.clone()),
+            Err(failure) => return report(Err(failure)),
+        },
     };
     match safeguards::open(settings, sender.interrupt(), table.as_ref()) {
         Err(failure) => report(Err(failure)),
@@ -47,31 +59,17 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
         Ok(mut session) => {
             sender.update(|progress| progress.phase = Phase::Compiling);
             let outcome = Worker { settings, sender: &sender }.read(&mut session, work);
-            report(outcome.map_err(|Failure(error)| Failure(error.at(session.endpoint()))));
+            report(outcome.map_err(|failure| failure.on(&session)));
         }
     }
-}
-
-pub(crate) fn plan(
-    session: &mut Session,
-    name: &TableName,
-    request: &Request,
-    settings: &Settings,
-) -> Result<Hs2Scan, Failure> {
-    let mut table = session.describe(name)?;
-    // Only pushdown cares. An init file may have chosen another database than the one looked in.
-    if request.predicate.is_some() && (name.database().is_some() || settings.init.is_empty()) {
-        table.is_base_table = session.is_base_table(name)?;
-    }
-    Ok(hive_planner::plan(&table, session.server()?, request)?)
 }
 
 impl Worker<'_> {
     fn read(&self, session: &mut Session, work: Work) -> Result<(), Failure> {
         match work {
             Work::Query(script, declared) => self.query(session, &script, declared),
-            Work::Table(name, request) => {
-                let scan = plan(session, &name, &request, self.settings)?;
+            Work::Table(wanted) => {
+                let scan = planning::through_hs2(session, &wanted, self.settings)?;
                 self.scan(session, &scan)
             }
             Work::Split(scan) => {

@@ -29,6 +29,7 @@ mod types;
 pub use decoder::Decoder;
 pub use error::{Error, Problem};
 pub use filter::filter_batch;
+pub use temporal::in_unit;
 pub use types::{NESTED_TEXT_KEY, schema};
 
 /// How timestamps are converted.

@@ -88,8 +88,9 @@ impl Zone {
     }
 }
 
+/// A timestamp in the unit that `options` ask for.
 #[inline]
-fn in_unit(seconds: i64, nanos: u32, options: Options) -> Result<i64, Problem> {
+pub fn in_unit(seconds: i64, nanos: u32, options: Options) -> Result<i64, Problem> {
     let (per_second, fraction) = match options.timestamp_unit {
         TimestampUnit::Nanosecond => (NANOS_PER_SECOND, nanos),
         TimestampUnit::Microsecond if nanos.is_multiple_of(1000) || options.timestamp_truncate => {

@@ -50,7 +50,14 @@ pub(crate) fn command() -> Command {
             command("read", "Read a table or view").arg(table()).args(scan()),
             command("explain", "Show how `read` would run, without running it")
                 .arg(table())
-                .args(scan()),
+                .args(scan())
+                .arg(switch("json", "As one JSON object")),
+            command("verify", "Read a table through HiveServer2 and from its files, and compare")
+                .arg(table())
+                .args(scan().map(|arg| {
+                    let is_moot = ["limit", "route"].contains(&arg.get_id().as_str());
+                    arg.hide(is_moot)
+                })),
             command("describe", "List a table's columns").arg(table()),
             command("databases", "List the databases"),
             command("tables", "List a database's tables and views")

@@ -25,6 +25,8 @@ Exit codes:
    10  a timeout
    11  the output could not be written
    12  the metastore has it already, or the database to drop is not empty
+   13  a file cannot be read, or changed during the read
+   14  verify found that the routes differ
    70  an internal error
   130  interrupted (143 for SIGTERM)";
 
@@ -41,6 +43,10 @@ impl Failure {
 
     pub(crate) fn unsupported(message: String) -> Failure {
         Failure::Other(exit_code(ErrorKind::Unsupported), message)
+    }
+
+    pub(crate) fn different(message: String) -> Failure {
+        Failure::Other(14, message)
     }
 
     pub(crate) fn already_shown(error: &Error) -> Failure {
@@ -79,6 +85,7 @@ fn exit_code(kind: ErrorKind) -> u8 {
         ErrorKind::Protocol => 9,
         ErrorKind::Timeout => 10,
         ErrorKind::Conflict => 12,
+        ErrorKind::Storage => 13,
         ErrorKind::Cancelled => 130,
         _ => 70,
     }

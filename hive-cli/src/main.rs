@@ -7,12 +7,14 @@
 mod args;
 mod catalog;
 mod connection;
+mod digest;
 mod doctor;
 mod failure;
 mod metastore;
 mod output;
 mod terminal;
 mod token;
+mod verify;
 mod watch;
 
 use std::fs;
@@ -26,7 +28,7 @@ use hive_reader::{Error, Execution, Hive, Query, Route, Scan};
 
 use crate::args::Flags;
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{Format, Output};
 use crate::watch::Watch;
 
 fn main() -> ExitCode {
@@ -66,7 +68,16 @@ fn run(root: &ArgMatches) -> Result<(), Failure> {
             let scan = scan(hive.table(table)?, own)?;
             deliver(&flags, || scan.start())
         }
-        "explain" => Output::write_text(&flags, &scan(hive.table(table)?, own)?.plan()?.explain()),
+        "explain" => {
+            let plan = scan(hive.table(table)?, own)?.plan()?;
+            let as_json =
+                own.get_flag("json") || matches!(flags.last("format"), Some(Format::Jsonl));
+            Output::write_text(&flags, &if as_json { plan.explain_json() } else { plan.explain() })
+        }
+        "verify" if own.contains_id("limit") => {
+            Err(Failure::usage("each route may choose other rows under --limit; use --where"))
+        }
+        "verify" => verify::run(scan(hive.table(table)?, own)?, &flags),
         "doctor" => doctor::run(&hive, &flags),
         "metastore" => metastore::run(&hive, &flags, action, own),
         "token" => token::run(&hive, own),

@@ -33,6 +33,7 @@ mod diagnosis;
 #[cfg(feature = "zookeeper")]
 mod discovery;
 mod error;
+mod formatted;
 mod metadata;
 mod metastore;
 mod operation;
@@ -48,6 +49,7 @@ pub use diagnosis::Cause;
 #[cfg(feature = "zookeeper")]
 pub use discovery::{Published, discover};
 pub use error::{Error, ServerError};
+pub use formatted::WITHOUT_PARTITION_TOTALS;
 pub use hs2_proto::{Error as ProtocolError, Limits, RowSet};
 pub use metastore::{Metastore, MetastoreConfig};
 pub use operation::{Operation, Status};

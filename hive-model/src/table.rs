@@ -77,6 +77,12 @@ impl Partition {
         let values = name.split('/').map(pair).collect::<Option<_>>();
         Ok(Partition { values: values.ok_or(ParseError::Name("a partition is not key=value"))? })
     }
+
+    /// Its keys and values for a person to read, as in a folder's path.
+    pub fn path(&self) -> String {
+        let pair = |(key, value): &(String, String)| format!("{key}={}", value.replace('/', "%2F"));
+        self.values.iter().map(pair).collect::<Vec<_>>().join("/")
+    }
 }
 
 /// Partition values are row values, so only the keys are shown.

@@ -2,7 +2,7 @@
 //! `cargo run -p hive-planner --example explain_filter "total > 9.5 AND day = '2026-01-31'"`.
 
 use hive_model::{Column, Server, Table};
-use hive_planner::{Request, parse_predicate, plan};
+use hive_planner::{Planned, Request, parse_predicate, plan};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let filter = std::env::args().nth(1).unwrap_or("id IN (1, 2) AND total > 9.5".into());
@@ -11,6 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Table::new("orders".parse()?, columns.map(|(name, kind)| Column::new(name, kind)).into());
     let mut request = Request::default();
     request.predicate = Some(parse_predicate(&filter)?);
-    println!("{}", plan(&table, Server::Hive { major: 4 }, &request)?.explain());
+    let planned = Planned::Hs2(plan(&table, Server::Hive { major: 4 }, &request)?);
+    println!("{}", planned.explain(&[]));
     Ok(())
 }

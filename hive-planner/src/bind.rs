@@ -7,7 +7,7 @@ use hive_model::{
 
 use crate::Error;
 
-const MAX_DEPTH: usize = 200;
+pub(crate) const MAX_DEPTH: usize = 200;
 const NEVER: Filter = Filter::Or(Vec::new());
 
 /// Finds a column by the name that a user gave it.

@@ -1,4 +1,4 @@
-//! Decides how a table is read, and writes the SQL for it.
+//! Decides how a table is read: the SQL for HiveServer2, or which files stand for its rows.
 //!
 //! This crate is pure: no I/O, no clock, no environment, no Arrow. The SQL that it writes comes
 //! only from checked names and typed values. A filter is pushed where Hive's answer equals ours or
@@ -21,18 +21,37 @@
 //! ```
 
 mod bind;
+mod classify;
+mod direct;
+mod eligibility;
 mod error;
+mod explain;
 mod lexer;
 mod literal;
+mod partition_value;
+mod prune;
 mod pushdown;
+mod refusal;
+mod request;
 mod result;
+mod rules;
 mod scan;
 mod script;
 mod spark;
+mod split;
+mod stored;
 mod where_clause;
 
+pub use classify::{FileFormat, TableKind};
+pub use direct::{DirectScan, Folder, Group, Piece, Seen};
 pub use error::{Error, nearest};
+pub use explain::Explanation;
+pub use prune::Bounds;
+pub use refusal::{Refusal, masked_path};
+pub use request::{Request, Route};
 pub use result::{Declared, check_nested_text, check_result, distinct_names};
-pub use scan::{Hs2Scan, Request, Route, plan};
+pub use rules::{Calendar, Matching, Rules};
+pub use scan::{Hs2Scan, plan};
 pub use script::{Script, Statement};
+pub use split::Planned;
 pub use where_clause::parse_predicate;

@@ -6,13 +6,13 @@ use hive_model::text::{NANOS_PER_SECOND, SECONDS_PER_DAY};
 use hive_model::{Comparison, Field, Filter, HiveType, LikePattern, Server, Table, Test, Value};
 
 use crate::literal;
+use crate::partition_value::DEFAULT_PARTITION;
+use crate::prune::passes;
 
 /// 1583 to 9999. Before that, file statistics may be in the Julian calendar.
 const PUSHED_DAYS: RangeInclusive<i128> = -141_349..=2_932_896;
 /// 1901 to 9998. Before that, zone rules differ between readers.
 const PUSHED_SECONDS: RangeInclusive<i128> = -2_177_452_800..=253_370_764_800;
-/// What a text partition key reads as where it is NULL.
-const DEFAULT_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
 
 /// A condition that keeps at least the rows that a filter keeps.
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl Pushdown<'_> {
             (HiveType::Boolean, _) if !is_range(test) => {
                 let pushed = exactly(&column, test, |value| Some((int(value)? == 1).to_string()))?;
                 // A NULL boolean key reads as true.
-                Some(self.keeping_default(field, &column, pushed, passes(test, Value::Int(1))))
+                Some(self.keeping_default(field, &column, pushed, passes(test, &Value::Int(1))))
             }
             (HiveType::Date, _) => {
                 // The metastore compares a bare key as text, and so misses a folder named `2026-1-1`.
@@ -124,7 +124,7 @@ impl Pushdown<'_> {
         };
         let (is_key, may_be_key) = (self.is_key(field), self.may_be_key(field));
         let marker = Value::Text(DEFAULT_PARTITION[..length.min(DEFAULT_PARTITION.len())].into());
-        let keeps_default = may_be_key && passes(test, marker);
+        let keeps_default = may_be_key && passes(test, &marker);
         // A NULL key fails `IS NOT NULL`, which is also what the optimiser makes of `a < x OR a >= x`.
         let is_equality = matches!(test, Test::Compare(Comparison::Eq, _) | Test::In(_));
         let tests_null =
@@ -164,20 +164,6 @@ impl Pushdown<'_> {
     /// A view hides which of its columns are partition keys.
     fn may_be_key(&self, field: &Field) -> bool {
         self.is_key(field) || !self.table.is_base_table
-    }
-}
-
-fn passes(test: &Test, value: Value) -> bool {
-    let matches =
-        |pattern: &LikePattern| matches!(&value, Value::Text(text) if pattern.matches(text));
-    match test {
-        Test::IsNull => false,
-        Test::IsNotNull => true,
-        Test::Compare(comparison, other) => comparison.holds(value.order(other)),
-        Test::In(values) => values.contains(&value),
-        Test::NotIn(values) => !values.contains(&value),
-        Test::Like(pattern) => matches(pattern),
-        Test::NotLike(pattern) => !matches(pattern),
     }
 }
 

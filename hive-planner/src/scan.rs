@@ -1,57 +1,12 @@
 //! From a request on a table to one query, and what is left to do with its rows.
 
-use std::cell::RefCell;
 use std::fmt::Write;
 
-use hive_model::{
-    DEFAULT_MAX_NESTING, Field, Filter, HiveType, Predicate, Redacted, Server, Table, identifier,
-    quote_identifier,
-};
+use hive_model::{Field, Filter, HiveType, Redacted, Server, Table, quote_identifier};
 
 use crate::pushdown::Pushdown;
-use crate::{Error, bind, check_nested_text, nearest, spark};
-
-const NO_DIRECT_READER: &str = "this build has no direct reader";
-
-/// Where a table's rows come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Route {
-    /// Through HiveServer2.
-    #[default]
-    Hs2,
-    /// From the files if that provably gives the same rows, and otherwise through HiveServer2.
-    Auto,
-    /// From the files, or not at all.
-    Direct,
-}
-
-/// What is wanted of a table.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Request {
-    /// The columns, in order; `None` for all.
-    pub columns: Option<Vec<String>>,
-    /// Which rows.
-    pub predicate: Option<Predicate>,
-    /// The most rows, counted after the whole filter.
-    pub limit: Option<u64>,
-    /// Which route.
-    pub route: Route,
-    /// The most levels in a column's type.
-    pub max_nesting: usize,
-}
-
-impl Default for Request {
-    fn default() -> Request {
-        Request {
-            columns: None,
-            predicate: None,
-            limit: None,
-            route: Route::Hs2,
-            max_nesting: DEFAULT_MAX_NESTING,
-        }
-    }
-}
+use crate::request::{Bound, add_missing};
+use crate::{Error, Request, check_nested_text, spark};
 
 /// A table read through HiveServer2: run `sql`, apply `residual`, keep the first `wanted` columns,
 /// and stop at `limit`.
@@ -74,52 +29,21 @@ pub struct Hs2Scan {
     pub residual: Option<Filter>,
     /// The most rows to deliver.
     pub limit: Option<u64>,
-    pushed: Redacted<Vec<String>>,
-    limit_pushed: bool,
-    route: Route,
+    pub(crate) pushed: Redacted<Vec<String>>,
+    pub(crate) limit_pushed: bool,
+    pub(crate) server: Server,
+    pub(crate) request: Request,
 }
 
-/// Plans a read of `table`, which `server` described.
+/// Plans a read of `table` through `server`, which described it.
 pub fn plan(table: &Table, server: Server, request: &Request) -> Result<Hs2Scan, Error> {
-    if request.route == Route::Direct {
-        return Err(Error::Unsupported(format!(
-            "cannot read directly: {NO_DIRECT_READER}; use route hs2"
-        )));
-    }
-    let find = |name: &str| find_column(table, name, request.max_nesting);
-    let mut fetched = match &request.columns {
-        None => table
-            .columns
-            .iter()
-            .map(|column| typed(column, request.max_nesting))
-            .collect::<Result<_, _>>()?,
-        Some(names) => names.iter().map(|name| find(name)).collect::<Result<Vec<_>, _>>()?,
-    };
+    let Bound { wanted: mut fetched, conjuncts, tested: mut unproven } = request.bind(table)?;
     let wanted = fetched.len();
-    if let Some((_, twice)) =
-        fetched.iter().enumerate().find(|(at, field)| fetched[..*at].contains(field))
-    {
-        return Err(Error::Request(format!("column `{}` is selected twice", twice.name)));
-    }
-
-    let tested = RefCell::new(Vec::new());
-    let find_tested =
-        |name: &str| find(name).inspect(|field| tested.borrow_mut().push(field.clone()));
-    let filter = request
-        .predicate
-        .as_ref()
-        .map(|predicate| bind::bind(predicate, &find_tested))
-        .transpose()?;
-    let (pushed, residual) = split(filter, &Pushdown { table, server });
+    let (pushed, residual) = split(conjuncts, &Pushdown { table, server });
     // A view keeps the types that its tables had when it was made. Only the result tells the true
     // ones, so a column whose type shaped the filter must be in it.
-    let mut unproven = tested.take();
     unproven.retain(|field| !table.is_base_table && !field.hive_type.is_nested());
-    for field in residual.iter().flat_map(Filter::fields).chain(&unproven) {
-        if !fetched.contains(field) {
-            fetched.push(field.clone());
-        }
-    }
+    add_missing(&mut fetched, residual.iter().flat_map(Filter::fields).chain(&unproven));
     if server != Server::Spark {
         check_nested_text(&fetched, server)?;
     }
@@ -144,7 +68,8 @@ pub fn plan(table: &Table, server: Server, request: &Request) -> Result<Hs2Scan,
         limit: request.limit,
         pushed: Redacted::new(pushed),
         limit_pushed: pushed_limit.is_some(),
-        route: request.route,
+        server,
+        request: request.clone(),
     })
 }
 
@@ -153,41 +78,10 @@ impl Hs2Scan {
     pub fn should_avoid_job(&self) -> bool {
         self.fetched.iter().any(|field| field.hive_type.contains(&HiveType::blurs_in_job))
     }
-
-    /// The plan for a person to read, one fact a line. It shows the filter's literals.
-    pub fn explain(&self) -> String {
-        let names = |fields: Vec<&Field>| {
-            let mut names: Vec<&str> = Vec::new();
-            for field in fields {
-                if !names.contains(&field.name.as_str()) {
-                    names.push(&field.name);
-                }
-            }
-            names.join(", ")
-        };
-        let mut lines = vec!["route: hs2".to_string()];
-        if self.route == Route::Auto {
-            lines.push(format!("not direct: {NO_DIRECT_READER}"));
-        }
-        lines.push(format!("table: {}", self.table.name));
-        lines.push(format!("columns: {}", names(self.fetched[..self.wanted].iter().collect())));
-        lines.extend(self.pushed.reveal().iter().map(|sql| format!("pushed filter: {sql}")));
-        lines.extend(
-            self.residual.iter().map(|left| format!("local filter on: {}", names(left.fields()))),
-        );
-        let place = if self.limit_pushed { "pushed" } else { "local" };
-        lines.extend(self.limit.map(|rows| format!("{place} limit: {rows}")));
-        lines.push(format!("sql: {}", self.sql.reveal()));
-        lines.join("\n")
-    }
 }
 
 /// The conditions for `WHERE`, and the conjuncts that must be checked again.
-fn split(filter: Option<Filter>, pushdown: &Pushdown) -> (Vec<String>, Option<Filter>) {
-    let conjuncts = match filter {
-        Some(Filter::And(all)) => all,
-        other => other.into_iter().collect(),
-    };
+fn split(conjuncts: Vec<Filter>, pushdown: &Pushdown) -> (Vec<String>, Option<Filter>) {
     let (mut conditions, mut residual) = (Vec::new(), Vec::new());
     for conjunct in conjuncts {
         let pushed = pushdown.push(&conjunct);
@@ -237,25 +131,4 @@ fn select_list(
         fetched.push(Field::new(name, HiveType::Int));
     }
     Ok((select, counts))
-}
-
-fn find_column(table: &Table, given: &str, max_nesting: usize) -> Result<Field, Error> {
-    let named = |name: &str| table.columns.iter().find(|column| column.name == name);
-    let name = identifier(given);
-    if let Some(column) = named(given).or_else(|| named(name.as_ref().ok()?)) {
-        return typed(column, max_nesting);
-    }
-    let name = name.map_err(|error| Error::Request(format!("a column has an {error}")))?;
-    let hint = nearest(&name, table.columns.iter().map(|column| column.name.as_str()));
-    let hint = hint.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-    Err(Error::NotFound(format!("column `{name}` not found in `{}`{hint}", table.name)))
-}
-
-fn typed(column: &hive_model::Column, max_nesting: usize) -> Result<Field, Error> {
-    column.field(max_nesting).map_err(|error| {
-        Error::Unsupported(format!(
-            "column `{}` cannot be read: {error}, or leave the column out",
-            column.name
-        ))
-    })
 }

@@ -3,7 +3,7 @@
 
 use expect_test::{Expect, expect};
 use hive_model::{Column, Field, Literal, Predicate, Server, Table, col};
-use hive_planner::{Request, Route, distinct_names, parse_predicate, plan};
+use hive_planner::{Planned, Refusal, Request, distinct_names, parse_predicate, plan};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -167,19 +167,17 @@ fn mistakes_are_named_without_their_literals() {
 fn a_limit_waits_for_the_local_filter() {
     let mut request = request(&["tags", "id"], Some(col("n").eq(1).and(col("x").ne(0.5))));
     request.limit = Some(10);
-    request.route = Route::Auto;
+    let planned = Planned::Hs2(plan(&table(), HIVE, &request).unwrap());
     expect![[r#"
         route: hs2
-        not direct: this build has no direct reader
+        not direct: it is a view
         table: db.t
         columns: tags, id
         pushed filter: `n` = 1
         local filter on: x
         local limit: 10
         sql: SELECT `tags`, `id`, `x`, size(`tags`) AS `_n3` FROM `db`.`t` WHERE `n` = 1"#]]
-    .assert_eq(&plan(&table(), HIVE, &request).unwrap().explain());
-    request.route = Route::Direct;
-    assert!(plan(&table(), HIVE, &request).is_err());
+    .assert_eq(&planned.explain(&[Refusal::new("it is a view")]).to_string());
 }
 
 #[test]

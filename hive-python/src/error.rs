@@ -42,6 +42,7 @@ pub(crate) fn of_kind(py: Python<'_>, kind: ErrorKind, message: &str) -> PyErr {
         ErrorKind::SchemaMismatch => "SchemaMismatchError",
         ErrorKind::Unsupported => "UnsupportedError",
         ErrorKind::Protocol => "ProtocolError",
+        ErrorKind::Storage => "StorageError",
         ErrorKind::Timeout => "TimeoutError",
         ErrorKind::Cancelled => "CancelledError",
         _ => "InternalError",

@@ -17,7 +17,11 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hive-client", &["hs2-proto", "hs2-auth", "hive-model"]),
     ("hive-planner", &["hive-model"]),
     ("hive-arrow", &["hs2-proto", "hive-model"]),
-    ("hive-reader", &["hive-client", "hive-planner", "hive-arrow", "hs2-auth", "hive-model"]),
+    ("hive-direct", &["hive-planner", "hive-arrow", "hive-model"]),
+    (
+        "hive-reader",
+        &["hive-client", "hive-planner", "hive-arrow", "hive-direct", "hs2-auth", "hive-model"],
+    ),
     ("hive-cli", &["hive-reader"]),
     ("hive-python", &["hive-reader"]),
 ];
@@ -25,7 +29,7 @@ const ARROWS: &[(&str, &[&str])] = &[
 const TOOLS: [&str; 2] = ["integration", "xtask"];
 /// The crates that may know Arrow, and those that may know Thrift.
 const OUTSIDE: &[(&str, &[&str])] = &[
-    ("arrow", &["hive-arrow", "hive-reader", "hive-cli", "hive-python"]),
+    ("arrow", &["hive-arrow", "hive-direct", "hive-reader", "hive-cli", "hive-python"]),
     ("thrift", &["hs2-proto"]),
 ];
 

@@ -6,7 +6,7 @@ mod changes;
 mod link;
 mod records;
 
-use hive_model::{DatabaseRecord, PartitionRecord, Table, TableName, TableRecord};
+use hive_model::{DatabaseRecord, Partition, PartitionRecord, Table, TableName, TableRecord};
 use hs2_auth::Interrupt;
 use hs2_proto::metastore::generated as wire;
 
@@ -71,14 +71,26 @@ impl Metastore {
 
     /// A table's partitions, in the order of their values. It is an error if it has no keys.
     pub fn partitions(&mut self, name: &TableName) -> Result<Vec<PartitionRecord>, Error> {
-        let keys = self.table(name)?.partition_keys;
+        let record = self.table(name)?;
+        Ok(self.partitions_where(&record, &|_| true)?.0)
+    }
+
+    /// Those of them that `keep` accepts by name, and how many the table has.
+    pub fn partitions_where(
+        &mut self,
+        record: &TableRecord,
+        keep: &dyn Fn(&Partition) -> bool,
+    ) -> Result<(Vec<PartitionRecord>, usize), Error> {
+        let (name, keys) = (&record.name, &record.partition_keys);
         if keys.is_empty() {
             let summary = format!("{} is not partitioned", subject(name));
             return Err(ServerError::stated(Cause::Other, &summary).into());
         }
         let (database, table) = parts(name);
         let every_name = wire::GetPartitionNamesArgs::new(database.clone(), table.clone(), -1);
-        let names = self.link.ask(&every_name, &subject(name))?;
+        let mut names = self.link.ask(&every_name, &subject(name))?;
+        let total = names.len();
+        names.retain(|name| Partition::from_name(name).map_or(true, |found| keep(&found)));
         let mut partitions = Vec::new();
         for batch in names.chunks(PARTITIONS_AT_ONCE) {
             let arguments = wire::GetPartitionsByNamesArgs::new(
@@ -87,7 +99,7 @@ impl Metastore {
                 batch.to_vec(),
             );
             for partition in self.link.ask(&arguments, &subject(name))? {
-                partitions.push(records::partition(&keys, partition)?);
+                partitions.push(records::partition(keys, partition)?);
             }
         }
         // The metastore passes over a name that it does not find.
@@ -96,7 +108,7 @@ impl Metastore {
             return Err(ServerError::stated(Cause::Conflict, &summary).into());
         }
         partitions.sort_by(|a, b| a.partition.values.cmp(&b.partition.values));
-        Ok(partitions)
+        Ok((partitions, total))
     }
 
     fn stored_database(&mut self, name: &str) -> Result<wire::Database, Error> {

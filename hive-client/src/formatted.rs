@@ -1,0 +1,112 @@
+//! A table's or partition's record, from the rows of `DESCRIBE FORMATTED`. Its JSON form would be
+//! easier, but secured servers do not let a session ask for that.
+
+use hive_model::{Partition, PartitionRecord, Properties, Storage, Table, TableRecord};
+
+use crate::catalog::text_rows;
+use crate::{Error, Session, describe};
+
+/// The setting under which Hive 4 does not load every partition to describe a table.
+pub const WITHOUT_PARTITION_TOTALS: (&str, &str) =
+    ("hive.describe.partitionedtable.ignore.stats", "true");
+/// Shorter values are padded to this.
+const WIDTH: usize = 20;
+
+#[derive(Default)]
+struct Formatted {
+    /// By label, such as `Location:`.
+    facts: Properties,
+    properties: Properties,
+    storage: Storage,
+}
+
+impl Session {
+    /// The record of a `table` that this session described, without a view's SQL. Trailing spaces
+    /// in properties are lost.
+    pub fn table_record(&mut self, table: &Table) -> Result<TableRecord, Error> {
+        let found = self.formatted(&table.name.quoted())?;
+        let name = table.name.or_in(found.fact("Database:")?);
+        let mut record = TableRecord::new(name, found.fact("Table Type:")?);
+        record.partition_keys = table.columns.clone();
+        record.partition_keys.retain(|column| column.is_partition_key);
+        (record.storage, record.properties) = (found.storage, found.properties);
+        Ok(record)
+    }
+
+    /// One partition's record. Hive does not unescape the values in this statement, so only plain
+    /// ones can be asked for.
+    pub fn partition_record(
+        &mut self,
+        table: &Table,
+        partition: &Partition,
+    ) -> Result<PartitionRecord, Error> {
+        let unnamed =
+            || Error::Unsupported("a partition's value cannot be put into DESCRIBE".into());
+        let (mut terms, mut values) = (Vec::new(), Vec::new());
+        for (key, value) in &partition.values {
+            let is_plain = !value.contains(|c: char| c.is_control() || "'\\$".contains(c));
+            let key =
+                hive_model::quote_identifier(key).ok().filter(|_| is_plain).ok_or_else(unnamed)?;
+            terms.push(format!("{key}='{value}'"));
+            values.push(value.as_str());
+        }
+        let found =
+            self.formatted(&format!("{} PARTITION ({})", table.name.quoted(), terms.join(", ")))?;
+        // Hive may take `01` for `1`, and a short location's own trailing space looks like padding.
+        let is_short = |path: &String| path.chars().count() < WIDTH;
+        if found.fact("Partition Value:")? != format!("[{}]", values.join(", "))
+            || (values.iter().any(|value| value.ends_with(' '))
+                && found.storage.location.iter().any(is_short))
+        {
+            return Err(unnamed());
+        }
+        Ok(PartitionRecord::new(partition.values.clone(), found.storage, found.properties))
+    }
+
+    fn formatted(&mut self, subject: &str) -> Result<Formatted, Error> {
+        Formatted::parse(&text_rows(self.execute(&format!("DESCRIBE FORMATTED {subject}"))?)?)
+    }
+}
+
+impl Formatted {
+    fn parse(rows: &[Vec<String>]) -> Result<Formatted, Error> {
+        let is_heading = |row: &Vec<String>| matches!(&row[..], [label, rest, _] if label.starts_with("# ") && rest.trim().is_empty());
+        let (columns, rest) = rows.split_at(rows.iter().position(is_heading).unwrap_or(rows.len()));
+        let mut found = Formatted::default();
+        found.storage.columns = describe::columns(columns)?;
+        let details =
+            rest.iter().skip_while(|row| !(is_heading(row) && row[0].starts_with("# Detailed")));
+        let mut list = "";
+        for row in details {
+            let [label, first, second] = &row[..] else { continue };
+            let parameter = || (first.trim().to_string(), describe::unescape(second.trim_end()));
+            match (label.trim(), list) {
+                ("", _) if first.trim().is_empty() => {}
+                ("", "Table Parameters:" | "Partition Parameters:") => {
+                    found.properties.extend([parameter()])
+                }
+                ("", "Storage Desc Params:") => {
+                    found.storage.serde_properties.extend([parameter()])
+                }
+                ("", _) => {}
+                (label, _) => {
+                    list = label;
+                    let value =
+                        if first.chars().count() > WIDTH { first } else { first.trim_end() };
+                    found.facts.entry(label.into()).or_insert(value.into());
+                }
+            }
+        }
+        let fact = |label| found.facts.get(label).filter(|value| *value != "null").cloned();
+        found.storage.location = fact("Location:");
+        found.storage.serde = fact("SerDe Library:");
+        found.storage.input_format = fact("InputFormat:");
+        found.storage.output_format = fact("OutputFormat:");
+        Ok(found)
+    }
+
+    fn fact(&self, label: &str) -> Result<&str, Error> {
+        let missing = || Error::Unsupported(format!("DESCRIBE FORMATTED gave no `{label}`"));
+        self.facts.get(label).map(String::as_str).ok_or_else(missing)
+    }
+}

@@ -1,0 +1,117 @@
+//! Runs a conversion on an array.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Int64Type};
+use arrow_array::{
+    ArrayRef, Decimal128Array, Float64Array, Int64Array, StringArray, new_null_array,
+};
+use arrow_cast::{CastOptions, cast, cast_with_options};
+use arrow_schema::DataType;
+use hive_arrow::Options;
+use hive_model::text::NANOS_PER_SECOND;
+use hive_model::{HiveType, Value};
+
+use super::{Conversion, Fault, Zone, calendar, text};
+
+/// What conversions need beyond their plan.
+pub(crate) struct Converter {
+    pub(crate) options: Options,
+    pub(crate) stripe_zone: Option<Zone>,
+}
+
+impl Converter {
+    pub(crate) fn apply(
+        &self,
+        conversion: &Conversion,
+        array: &ArrayRef,
+        target: &DataType,
+    ) -> Result<ArrayRef, Fault> {
+        match conversion {
+            Conversion::Null => Ok(new_null_array(target, array.len())),
+            Conversion::Keep => Ok(array.clone()),
+            Conversion::Integer | Conversion::Double => exactly(&signed(array)?, target),
+            &Conversion::Decimal { digits, may_overflow } => {
+                decimal(array, digits, may_overflow, target)
+            }
+            &Conversion::Text { length, pads } => text::convert(array, length, pads),
+            Conversion::Date(calendar) => calendar::dates(array, *calendar),
+            Conversion::Timestamp(clock) => self.timestamps(array, clock),
+            Conversion::List(element) => self.list(array, element, target),
+            Conversion::Map(key, value) => self.map(array, key, value, target),
+            Conversion::Struct(members) => self.structure(array, members, target),
+        }
+    }
+
+    /// A partition key's value in every row.
+    pub(crate) fn repeat(
+        &self,
+        value: &Value,
+        hive_type: &HiveType,
+        target: &DataType,
+        rows: usize,
+    ) -> Result<ArrayRef, Fault> {
+        let integers = |value: i64| Int64Array::from_value(value, rows);
+        Ok(match (value, hive_type) {
+            (Value::Text(text), _) => {
+                let width =
+                    if let HiveType::Char(length) = hive_type { *length as usize } else { 0 };
+                Arc::new(StringArray::new_repeated(format!("{text:width$}"), rows))
+            }
+            (Value::Float(value), _) => cast(&Float64Array::from_value(*value, rows), target)?,
+            (Value::Int(value), HiveType::Decimal { .. }) => {
+                Arc::new(Decimal128Array::from_value(*value, rows).with_data_type(target.clone()))
+            }
+            (Value::Int(nanos), HiveType::Timestamp) => {
+                let second = i128::from(NANOS_PER_SECOND);
+                let (seconds, nanos) = (nanos.div_euclid(second), nanos.rem_euclid(second));
+                cast(
+                    &integers(hive_arrow::in_unit(seconds as i64, nanos as u32, self.options)?),
+                    target,
+                )?
+            }
+            (Value::Int(value), _) => cast(&integers(*value as i64), target)?,
+            (Value::Binary(_), _) => return Err(Fault::Shape),
+        })
+    }
+}
+
+/// Hive makes NULL of an unsigned value whose top bit is set, however wide the column.
+fn signed(array: &ArrayRef) -> Result<ArrayRef, Fault> {
+    match array.data_type() {
+        DataType::UInt32 => exactly(array, &DataType::Int32),
+        DataType::UInt64 => exactly(array, &DataType::Int64),
+        _ => Ok(array.clone()),
+    }
+}
+
+fn exactly(array: &ArrayRef, target: &DataType) -> Result<ArrayRef, Fault> {
+    let strict = CastOptions { safe: false, ..CastOptions::default() };
+    cast_with_options(array, target, &strict).map_err(|_| Fault::Overflow)
+}
+
+fn decimal(
+    array: &ArrayRef,
+    digits: u8,
+    may_overflow: bool,
+    target: &DataType,
+) -> Result<ArrayRef, Fault> {
+    let &DataType::Decimal128(precision, _) = target else { return Err(Fault::Shape) };
+    let mut unscaled = match array.as_primitive_opt::<Decimal128Type>() {
+        Some(decimals) => decimals.clone(),
+        None => exactly(&signed(array)?, &DataType::Int64)?
+            .as_primitive::<Int64Type>()
+            .unary(i128::from),
+    };
+    if digits > 0 || may_overflow {
+        let (factor, limit) = (10i128.pow(digits.into()), 10u128.pow(precision.into()));
+        unscaled = unscaled.try_unary(|value| {
+            value
+                .checked_mul(factor)
+                .filter(|value| value.unsigned_abs() < limit)
+                .ok_or(Fault::Overflow)
+        })?;
+    }
+    Ok(Arc::new(unscaled.with_data_type(target.clone())))
+}

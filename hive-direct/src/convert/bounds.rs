@@ -1,0 +1,57 @@
+//! From a file's statistics to bounds on the converted values.
+
+use hive_model::Value;
+use hive_model::text::{NANOS_PER_SECOND, SECONDS_PER_DAY};
+use hive_planner::Bounds;
+
+use super::Conversion;
+use super::calendar::GREGORIAN_START;
+
+const DAY: i128 = (SECONDS_PER_DAY * NANOS_PER_SECOND) as i128;
+/// More than two zones can differ by.
+const ZONE_SLACK: i128 = 2 * DAY;
+
+impl Conversion {
+    pub(crate) fn bounds(&self, stored: Bounds) -> Bounds {
+        let start = i128::from(GREGORIAN_START);
+        let (min, max) = match (self, stored.min, stored.max) {
+            (Conversion::Integer, min, max) => (min, max),
+            (Conversion::Decimal { digits, .. }, Some(Value::Int(min)), Some(Value::Int(max))) => {
+                let scaled =
+                    |value: i128| value.checked_mul(10i128.pow((*digits).into())).map(Value::Int);
+                (scaled(min), scaled(max))
+            }
+            (Conversion::Date(_), Some(Value::Int(min)), Some(Value::Int(max))) => {
+                gregorian(min, max, start)
+            }
+            (Conversion::Timestamp(_), Some(Value::Int(min)), Some(Value::Int(max))) => {
+                gregorian(min - ZONE_SLACK, max + ZONE_SLACK, start * DAY)
+            }
+            (
+                Conversion::Text { length: None, .. },
+                Some(Value::Binary(min)),
+                Some(Value::Binary(max)),
+            ) => {
+                let above = match ascii_start(&max) {
+                    whole if whole.len() == max.len() => Some(whole),
+                    mut start => {
+                        start.pop().map(|last| format!("{start}{}", char::from(last as u8 + 1)))
+                    }
+                };
+                (Some(Value::Text(ascii_start(&min))), above.map(Value::Text))
+            }
+            _ => (None, None),
+        };
+        Bounds { min, max, ..stored }
+    }
+}
+
+/// A change of calendar moves earlier days, but never past `start`.
+fn gregorian(min: i128, max: i128, start: i128) -> (Option<Value>, Option<Value>) {
+    ((min >= start).then_some(Value::Int(min)), Some(Value::Int(max.max(start))))
+}
+
+/// Replacing bytes that are not UTF-8 changes how text sorts, except against ASCII.
+fn ascii_start(bytes: &[u8]) -> String {
+    bytes.iter().take_while(|byte| byte.is_ascii()).map(|byte| char::from(*byte)).collect()
+}

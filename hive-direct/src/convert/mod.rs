@@ -1,0 +1,48 @@
+//! From values as a file stores them to those that Hive gives for the table's types.
+
+mod arrays;
+mod bounds;
+mod calendar;
+mod nested;
+mod plan;
+mod text;
+mod time;
+mod zone;
+
+pub(crate) use arrays::Converter;
+pub(crate) use plan::{Conversion, Stored, pair};
+pub(crate) use time::{Clock, Encoding};
+pub use zone::is_time_zone;
+pub(crate) use zone::{Era, Zone};
+
+/// Why a value cannot be given.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{0}")]
+    Arrow(#[from] hive_arrow::Problem),
+    #[error("a number does not fit the column's type, and Hive would make it NULL; use route hs2")]
+    Overflow,
+    #[error(
+        "a date is before 1582-10-15, and its file does not say in which calendar; give \
+         HiveServer2's URL too"
+    )]
+    UnknownCalendar,
+    #[error(
+        "a date is before the year 1, or is a day that the Gregorian calendar lacks; use route hs2"
+    )]
+    NoSuchDay,
+    #[error(
+        "a timestamp is before 1970, in a time zone whose history differs among databases; use route hs2"
+    )]
+    ZoneHistory,
+    #[error("a map has a repeated key, which Hive would drop; use route hs2")]
+    RepeatedKey,
+    #[error("the file's values are not of the type that its footer gives")]
+    Shape,
+}
+
+impl From<arrow_schema::ArrowError> for Fault {
+    fn from(_: arrow_schema::ArrowError) -> Fault {
+        Fault::Shape
+    }
+}

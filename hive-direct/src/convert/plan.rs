@@ -1,0 +1,194 @@
+//! Pairs a file's columns with the table's, and chooses each one's conversion or refuses it.
+//!
+//! Only conversions on which Hive's versions and its two readers (row and vectorised) agree are here.
+
+use hive_model::HiveType;
+use hive_planner::{Calendar, Matching};
+
+use super::Clock;
+
+/// A column's type in a file.
+#[derive(Clone, Debug)]
+pub(crate) enum Stored {
+    /// Every value is NULL.
+    Null,
+    Boolean,
+    /// `as_double` is whether Hive turns it into a double directly, and not by way of a float.
+    Integer {
+        as_double: bool,
+    },
+    /// `as_double` is whether Hive widens its bits, and not its text.
+    Float {
+        as_double: bool,
+    },
+    Double,
+    /// Hive 4 takes a decimal that Parquet keeps in an integer to have the table's scale.
+    Decimal {
+        precision: u8,
+        scale: u8,
+        keeps_scale: bool,
+    },
+    /// Parquet's, which serve as text too.
+    Bytes,
+    Binary,
+    Text,
+    Char,
+    Date(Calendar),
+    /// Or why its wall time cannot be known.
+    Timestamp(Result<Clock, String>),
+    List(Box<Stored>),
+    Map(Box<Stored>, Box<Stored>),
+    Struct(Vec<(String, Stored)>, Matching),
+    Other(&'static str),
+}
+
+#[derive(Debug)]
+pub(crate) enum Conversion {
+    Null,
+    Keep,
+    /// To another width.
+    Integer,
+    Double,
+    /// Times ten to this power, into a decimal of the table's precision.
+    Decimal {
+        digits: u8,
+        may_overflow: bool,
+    },
+    /// Cut to this many characters, and perhaps padded to them.
+    Text {
+        length: Option<usize>,
+        pads: bool,
+    },
+    Date(Calendar),
+    Timestamp(Clock),
+    List(Box<Conversion>),
+    Map(Box<Conversion>, Box<Conversion>),
+    /// For each of the table's members, the file's, if it has one.
+    Struct(Vec<Option<(usize, Conversion)>>),
+}
+
+/// Which of a file's `columns` Hive reads for the table's column at `position`.
+pub(crate) fn pair(
+    columns: &[(String, Stored)],
+    matching: Matching,
+    position: usize,
+    name: &str,
+) -> Result<Option<usize>, String> {
+    let lower = name.to_lowercase();
+    let mut named = (0..columns.len()).filter(|index| columns[*index].0.to_lowercase() == lower);
+    let (by_name, by_position) = (named.next(), (position < columns.len()).then_some(position));
+    let differs_in_case = by_name.is_some_and(|index| columns[index].0 != name);
+    match matching {
+        Matching::ByPosition => Ok(by_position),
+        _ if named.next().is_some() => Err(format!("a file has `{name}` twice")),
+        Matching::ByExactName if differs_in_case => {
+            Err(format!("a file has `{name}` in another letter case, which Hive may not match"))
+        }
+        Matching::Unknown if by_name != by_position => Err(format!(
+            "a file does not have `{name}` in the table's place for it, and Hive may go by name or \
+             by position"
+        )),
+        _ => Ok(by_name),
+    }
+}
+
+impl Conversion {
+    pub(crate) fn new(stored: &Stored, wanted: &HiveType) -> Result<Conversion, String> {
+        use HiveType as H;
+        let inner = |stored, wanted| Conversion::new(stored, wanted).map(Box::new);
+        let text = |length: Option<u32>, pads| Conversion::Text {
+            length: length.map(|n| n as usize),
+            pads,
+        };
+        Ok(match (stored, wanted) {
+            (Stored::Null, _) if !wanted.is_nested() => Conversion::Null,
+            (Stored::Boolean, H::Boolean)
+            | (Stored::Float { .. }, H::Float)
+            | (Stored::Double, H::Double)
+            | (Stored::Bytes | Stored::Binary, H::Binary) => Conversion::Keep,
+            (Stored::Integer { .. }, H::TinyInt | H::SmallInt | H::Int | H::BigInt) => {
+                Conversion::Integer
+            }
+            (
+                Stored::Integer { as_double: true } | Stored::Float { as_double: true },
+                H::Double,
+            ) => Conversion::Double,
+            (Stored::Integer { .. }, &H::Decimal { scale, .. }) => {
+                Conversion::Decimal { digits: scale, may_overflow: true }
+            }
+            (
+                &Stored::Decimal { precision: had, scale: from, keeps_scale },
+                &H::Decimal { precision, scale },
+            ) if from == scale || (from < scale && keeps_scale) => {
+                let digits = scale - from;
+                Conversion::Decimal { digits, may_overflow: had + digits > precision }
+            }
+            (Stored::Bytes | Stored::Text, H::String) => text(None, false),
+            (Stored::Bytes | Stored::Text, &H::Varchar(length)) => text(Some(length), false),
+            (Stored::Bytes | Stored::Text | Stored::Char, &H::Char(length)) => {
+                text(Some(length), true)
+            }
+            (Stored::Date(calendar), H::Date) => Conversion::Date(*calendar),
+            (Stored::Timestamp(clock), H::Timestamp) => Conversion::Timestamp(clock.clone()?),
+            (Stored::List(stored), H::Array(wanted)) => Conversion::List(inner(stored, wanted)?),
+            (Stored::Map(key, value), H::Map(wanted_key, wanted_value))
+                if !wanted_key.is_nested() =>
+            {
+                Conversion::Map(inner(key, wanted_key)?, inner(value, wanted_value)?)
+            }
+            (Stored::Struct(stored, matching), H::Struct(members)) => {
+                let mut paired = Vec::new();
+                for (position, member) in members.iter().enumerate() {
+                    let convert = |index: usize| {
+                        Conversion::new(&stored[index].1, &member.hive_type).map(|how| (index, how))
+                    };
+                    paired.push(
+                        pair(stored, *matching, position, &member.name)?
+                            .map(convert)
+                            .transpose()?,
+                    );
+                }
+                if paired.iter().all(Option::is_none) {
+                    return Err("a file has none of a struct's members".into());
+                }
+                Conversion::Struct(paired)
+            }
+            _ => return Err(format!("a file has {} where the table has {wanted}", stored.name())),
+        })
+    }
+}
+
+impl Stored {
+    pub(crate) fn has_timestamps(&self) -> bool {
+        match self {
+            Stored::Timestamp(_) => true,
+            Stored::List(element) => element.has_timestamps(),
+            Stored::Map(key, value) => key.has_timestamps() || value.has_timestamps(),
+            Stored::Struct(members, _) => members.iter().any(|(_, member)| member.has_timestamps()),
+            _ => false,
+        }
+    }
+
+    fn name(&self) -> String {
+        String::from(match self {
+            Stored::Decimal { precision, scale, .. } => {
+                return format!("decimal({precision},{scale})");
+            }
+            Stored::Null => "a column of no type",
+            Stored::Boolean => "a boolean",
+            Stored::Integer { .. } => "an integer",
+            Stored::Float { .. } => "a float",
+            Stored::Double => "a double",
+            Stored::Bytes => "text or bytes",
+            Stored::Binary => "bytes",
+            Stored::Text => "text",
+            Stored::Char => "a char",
+            Stored::Date(_) => "a date",
+            Stored::Timestamp(_) => "a timestamp",
+            Stored::List(_) => "an array",
+            Stored::Map(..) => "a map",
+            Stored::Struct(..) => "a struct",
+            Stored::Other(name) => name,
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Strings, varchars and chars.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use arrow_array::builder::StringBuilder;
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, StringArray};
+
+use super::Fault;
+
+pub(super) fn convert(
+    array: &ArrayRef,
+    length: Option<usize>,
+    pads: bool,
+) -> Result<ArrayRef, Fault> {
+    let text = match (array.as_string_opt::<i32>(), array.as_binary_opt::<i32>()) {
+        (Some(text), _) => text.clone(),
+        (_, Some(bytes)) => StringArray::try_from_binary(bytes.clone())
+            .unwrap_or_else(|_| bytes.iter().map(|cell| cell.map(as_java_decodes)).collect()),
+        _ => return Err(Fault::Shape),
+    };
+    let may_change = |length: &usize| pads || text.offsets().lengths().any(|bytes| bytes > *length);
+    let Some(length) = length.filter(may_change) else { return Ok(Arc::new(text)) };
+
+    let width = if pads { length } else { 0 };
+    let mut fitted = StringBuilder::with_capacity(text.len(), text.values().len());
+    for cell in &text {
+        match cell {
+            Some(cell) => {
+                write!(fitted, "{cell:width$.length$}").map_err(|_| Fault::Shape)?;
+                fitted.append_value("");
+            }
+            None => fitted.append_null(),
+        }
+    }
+    Ok(Arc::new(fitted.finish()))
+}
+
+/// Java replaces what is not UTF-8 as Rust does, but takes an encoded surrogate for one fault.
+fn as_java_decodes(mut bytes: &[u8]) -> String {
+    let mut text = String::new();
+    while let Some(chunk) = bytes.utf8_chunks().next() {
+        text.push_str(chunk.valid());
+        bytes = &bytes[chunk.valid().len()..];
+        bytes = match bytes {
+            [] => break,
+            [0xed, 0xa0..=0xbf, 0x80..=0xbf, rest @ ..] | [0xed, 0xa0..=0xbf, rest @ ..] => rest,
+            _ => &bytes[chunk.invalid().len()..],
+        };
+        text.push(char::REPLACEMENT_CHARACTER);
+    }
+    text
+}

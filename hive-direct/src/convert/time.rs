@@ -1,0 +1,138 @@
+//! From a stored timestamp to the wall time that Hive gives for it.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{
+    Decimal128Type, Int64Type, TimestampMicrosecondType, TimestampNanosecondType,
+};
+use arrow_array::{Array, ArrayRef, Int64Array};
+use arrow_schema::DataType;
+use hive_arrow::TimestampUnit;
+use hive_model::text::{NANOS_PER_SECOND, SECONDS_PER_DAY};
+use hive_planner::Calendar;
+
+use super::calendar::{EPOCH_JULIAN_DAY, FIRST_DAY, GREGORIAN_START, proleptic};
+use super::{Converter, Era, Fault, Zone};
+
+/// 2015-01-01, from which ORC counts, in the writer's zone.
+const ORC_EPOCH: i64 = 1_420_070_400;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Clock {
+    pub(crate) encoding: Encoding,
+    pub(crate) calendar: Calendar,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Encoding {
+    /// Twelve bytes: the nanosecond of the day, and the Julian day number.
+    Int96(Zone, Era),
+    /// This many ticks to a second.
+    Int64(Zone, i64),
+    /// Nanoseconds as a decimal, decoded as if the stripe's zone were UTC.
+    Orc,
+}
+
+impl Converter {
+    pub(super) fn timestamps(&self, array: &ArrayRef, clock: &Clock) -> Result<ArrayRef, Fault> {
+        let calendar = clock.calendar;
+        let ticks = |seconds: i64, nanos: i64| match seconds {
+            _ if seconds < FIRST_DAY * SECONDS_PER_DAY => Err(Fault::NoSuchDay),
+            _ => Ok(hive_arrow::in_unit(seconds, nanos as u32, self.options)?),
+        };
+        let converted: Int64Array = match &clock.encoding {
+            Encoding::Int96(zone, era) => {
+                let cells = array.as_fixed_size_binary_opt().ok_or(Fault::Shape)?;
+                let mut values = vec![0; cells.len()];
+                for (value, cell) in values.iter_mut().zip(cells) {
+                    if let Some(cell) = cell {
+                        let (seconds, nanos) = int96(cell).ok_or(Fault::Shape)?;
+                        *value = ticks(int96_wall_time(seconds, zone, *era, calendar)?, nanos)?;
+                    }
+                }
+                Int64Array::new(values.into(), cells.nulls().cloned())
+            }
+            &Encoding::Int64(ref zone, per_second) => {
+                let stored = arrow_cast::cast(array, &DataType::Int64)?;
+                stored.as_primitive::<Int64Type>().try_unary(|value| {
+                    let (seconds, fraction) =
+                        (value.div_euclid(per_second), value.rem_euclid(per_second));
+                    ticks(
+                        seconds + zone.offset(seconds)?,
+                        fraction * (NANOS_PER_SECOND / per_second),
+                    )
+                })?
+            }
+            Encoding::Orc => {
+                let zone = self.stripe_zone.as_ref().ok_or(Fault::Shape)?;
+                let epoch_offset = zone.offset(ORC_EPOCH - zone.offset(ORC_EPOCH)?)?;
+                array.as_primitive_opt::<Decimal128Type>().ok_or(Fault::Shape)?.try_unary(
+                    |value| {
+                        let (seconds, nanos) =
+                            orc_instant(value, epoch_offset).ok_or(Fault::NoSuchDay)?;
+                        ticks(rebase(seconds + zone.offset(seconds)?, calendar)?, nanos)
+                    },
+                )?
+            }
+        };
+        Ok(match self.options.timestamp_unit {
+            TimestampUnit::Microsecond => {
+                Arc::new(converted.reinterpret_cast::<TimestampMicrosecondType>())
+            }
+            TimestampUnit::Nanosecond => {
+                Arc::new(converted.reinterpret_cast::<TimestampNanosecondType>())
+            }
+        })
+    }
+}
+
+#[inline]
+fn int96(cell: &[u8]) -> Option<(i64, i64)> {
+    let (nanos, day) = cell.split_first_chunk()?;
+    let (nanos, day) = (i64::from_le_bytes(*nanos), i32::from_le_bytes(day.try_into().ok()?));
+    let midnight = (i64::from(day) - EPOCH_JULIAN_DAY) * SECONDS_PER_DAY;
+    Some((midnight + nanos.div_euclid(NANOS_PER_SECOND), nanos.rem_euclid(NANOS_PER_SECOND)))
+}
+
+/// Hive changes the calendar first, and then the zone.
+#[inline]
+fn int96_wall_time(stored: i64, zone: &Zone, era: Era, calendar: Calendar) -> Result<i64, Fault> {
+    let instant = rebase(stored, calendar)?;
+    let offset = zone.offset(instant)?;
+    // The legacy classes cross midnight in the Julian calendar, and lose the era.
+    if era == Era::Legacy
+        && stored < (GREGORIAN_START + 1) * SECONDS_PER_DAY
+        && (instant < FIRST_DAY * SECONDS_PER_DAY
+            || rebase(stored + offset, calendar)? != instant + offset)
+    {
+        return Err(Fault::NoSuchDay);
+    }
+    Ok(instant + offset)
+}
+
+/// Java writes the seconds of a fractional time before 1970 rounded up. The library undoes that for
+/// a writer in UTC, so that is reversed, and done again in the writer's own zone.
+#[inline]
+fn orc_instant(decoded: i128, epoch_offset: i64) -> Option<(i64, i64)> {
+    let (seconds, nanos) = match i64::try_from(decoded) {
+        Ok(narrow) => (narrow.div_euclid(NANOS_PER_SECOND), narrow.rem_euclid(NANOS_PER_SECOND)),
+        Err(_) => {
+            let second = i128::from(NANOS_PER_SECOND);
+            let seconds = i64::try_from(decoded.div_euclid(second)).ok();
+            (
+                seconds.filter(|seconds| seconds.unsigned_abs() < 1 << 60)?,
+                decoded.rem_euclid(second) as i64,
+            )
+        }
+    };
+    let rounding = |seconds: i64| i64::from(seconds < 0 && nanos > 999_999);
+    let written = seconds + rounding(seconds) - epoch_offset;
+    Some((written - rounding(written), nanos))
+}
+
+#[inline]
+fn rebase(seconds: i64, calendar: Calendar) -> Result<i64, Fault> {
+    let day = proleptic(seconds.div_euclid(SECONDS_PER_DAY), calendar)?;
+    Ok(day * SECONDS_PER_DAY + seconds.rem_euclid(SECONDS_PER_DAY))
+}

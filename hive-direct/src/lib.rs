@@ -1,0 +1,38 @@
+//! Reads a Hive table's Parquet and ORC files, and gives the rows that Hive would.
+//!
+//! This crate knows storage and file formats, and nothing of HiveServer2 or the metastore.
+//! [`inspect`] looks at every file's footer, so that what cannot be matched is refused before the
+//! first row. What only the data can reveal is an error from [`read`].
+//!
+//! ```
+//! use hive_direct::{Storage, StorageOptions};
+//! use hive_model::{Column, Table};
+//! use hive_planner::{DirectScan, Request};
+//!
+//! let table = Table::new("orders".parse()?, vec![Column::new("id", "bigint")]);
+//! let mut scan = DirectScan::new(&table, &Request::default())?;
+//! let storage = Storage::new(StorageOptions::default(), || false);
+//!
+//! // A `file:` location is the server's disk, which need not be this machine's.
+//! let refusals = hive_direct::inspect(&mut scan, "file:/warehouse/orders", Vec::new(), &storage)?;
+//! assert!(refusals[0].to_string().contains("local_files"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod convert;
+mod error;
+mod file;
+mod inspect;
+mod layout;
+mod listing;
+mod orc;
+mod parquet;
+mod read;
+mod storage;
+mod workers;
+
+pub use convert::is_time_zone;
+pub use error::{Error, Problem};
+pub use inspect::inspect;
+pub use read::{Order, read};
+pub use storage::{Storage, StorageOptions};

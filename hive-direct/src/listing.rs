@@ -1,0 +1,84 @@
+//! Which files under a location are the table's, by Hive's rules.
+
+use hive_planner::Rules;
+
+use crate::storage::{Found, Listing, Pin};
+use crate::{Error, Problem, Storage};
+
+/// Deeper than this is taken for a loop of links.
+const MAX_DEPTH: usize = 32;
+/// Folders that show a table format's files behind a plain table's record.
+const OTHER_FORMATS: [(&str, &str); 2] = [("_delta_log", "Delta"), (".hoodie", "Hudi")];
+/// Hive's ORC reader gives folders with these prefixes a meaning in any table.
+const TRANSACTIONAL: [&str; 3] = ["base_", "delta_", "delete_delta_"];
+
+/// The data files' paths, in order. `None` if the location does not exist.
+pub(crate) fn data_files(
+    storage: &Storage,
+    location: &str,
+    rules: &Rules,
+) -> Result<Option<Vec<(String, Pin)>>, Error> {
+    let refused = |reason: &str| Err(Problem::Refused(reason.into()).at(location));
+    let location = location.trim_end_matches('/');
+    if location.contains(['*', '?', '[', '{', '\\']) {
+        return refused("Hive may take the location for a pattern");
+    }
+    if location.rsplit('/').next().is_some_and(is_hidden) {
+        return refused("the location's own name is a hidden one");
+    }
+    let mut files = Vec::new();
+    match find(storage, location)? {
+        Found::Nothing => return Ok(None),
+        Found::File(pin) => files.push((location.to_string(), pin)),
+        Found::Folder(listing) => collect(storage, location, listing, rules, 0, &mut files)?,
+    }
+    files.retain(|(_, pin)| pin.size > 0);
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(Some(files))
+}
+
+pub(crate) fn find(storage: &Storage, location: &str) -> Result<Found, Error> {
+    let found = storage.find(location).map_err(|problem| problem.at(location))?;
+    if let Found::Folder(Listing { folders, .. }) = &found
+        && let Some((_, format)) =
+            OTHER_FORMATS.iter().find(|(marker, _)| folders.iter().any(|name| name == marker))
+    {
+        let reason = format!("the folder holds a {format} table, whose files are not its rows");
+        return Err(Problem::Refused(reason).at(location));
+    }
+    Ok(found)
+}
+
+fn collect(
+    storage: &Storage,
+    folder: &str,
+    listing: Listing,
+    rules: &Rules,
+    depth: usize,
+    files: &mut Vec<(String, Pin)>,
+) -> Result<(), Error> {
+    let visible = listing.files.into_iter().filter(|(name, _)| !is_hidden(name));
+    files.extend(visible.map(|(name, pin)| (format!("{folder}/{name}"), pin)));
+    for name in listing.folders.iter().filter(|name| !is_hidden(name)) {
+        let path = format!("{folder}/{name}");
+        let refused = |reason: &str| Err(Problem::Refused(reason.into()).at(&path));
+        if TRANSACTIONAL.iter().any(|prefix| name.starts_with(prefix)) {
+            return refused("a subfolder is named as in a transactional table");
+        }
+        if !rules.reads_subfolder(name) || depth == MAX_DEPTH {
+            return refused(
+                "there is a subfolder, which Hive is not known to read; it does on Tez, or with \
+                 the hiveconf mapreduce.input.fileinputformat.input.dir.recursive=true",
+            );
+        }
+        match find(storage, &path)? {
+            Found::Folder(inner) => collect(storage, &path, inner, rules, depth + 1, files)?,
+            _ => return Err(Problem::Changed.at(&path)),
+        }
+    }
+    Ok(())
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '_'])
+}

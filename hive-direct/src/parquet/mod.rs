@@ -1,0 +1,142 @@
+//! Parquet files, through the `parquet` crate.
+
+mod schema;
+mod statistics;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::{Buf, Bytes};
+use hive_planner::{Bounds, Group, Matching, Rules};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
+};
+use parquet::basic::Compression;
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaDataOptions, ParquetMetaDataReader};
+use parquet::file::reader::{ChunkReader, Length};
+
+use crate::Problem;
+use crate::convert::Stored;
+use crate::error::undecodable;
+use crate::file::{Batches, DataFile, batch_rows};
+use crate::storage::{Blob, Chunks};
+
+/// The footer's length, and the magic number.
+const END_BYTES: usize = 8;
+
+pub(crate) struct ParquetFile {
+    blob: Blob,
+    metadata: ArrowReaderMetadata,
+    columns: Vec<(String, Stored)>,
+    matching: Matching,
+}
+
+impl ParquetFile {
+    pub(crate) fn open(blob: Blob, rules: &Rules) -> Result<ParquetFile, Problem> {
+        let (_, tail) = Chunks::tail(&blob, |end| match end.last_chunk::<END_BYTES>() {
+            Some(&[a, b, c, d, b'P', b'A', b'R', b'1']) => {
+                Ok(u64::from(u32::from_le_bytes([a, b, c, d])) + END_BYTES as u64)
+            }
+            Some([.., b'P', b'A', b'R', b'E']) => {
+                Err(Problem::Refused("a file is encrypted".into()))
+            }
+            _ => Err(Problem::Refused("a file is not Parquet, or is not finished".into())),
+        })?;
+        let footer = &tail[..tail.len() - END_BYTES];
+        let decode = || {
+            let declared = ParquetMetaDataReader::decode_schema(footer)?;
+            let options = ParquetMetaDataOptions::new().with_schema(schema::as_bytes(&declared)?);
+            let metadata =
+                ParquetMetaDataReader::decode_metadata_with_options(footer, Some(&options))?;
+            let columns = schema::columns(&declared, metadata.file_metadata(), rules);
+            // Hive does not know of the Arrow schema that some writers add.
+            let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+            ArrowReaderMetadata::try_new(Arc::new(metadata), options).map(|both| (both, columns))
+        };
+        let (metadata, columns) =
+            decode().map_err(undecodable("its footer, or a codec or type in it"))?;
+        Ok(ParquetFile { blob, metadata, columns, matching: rules.parquet_columns() })
+    }
+
+    fn chunks<'a>(
+        &'a self,
+        group: usize,
+        roots: &'a [usize],
+    ) -> impl Iterator<Item = &'a ColumnChunkMetaData> {
+        let schema = self.metadata.parquet_schema();
+        let leaves = self.metadata.metadata().row_group(group).columns().iter().enumerate();
+        let is_wanted =
+            move |leaf: usize| roots.binary_search(&schema.get_column_root_idx(leaf)).is_ok();
+        leaves.filter(move |(leaf, _)| is_wanted(*leaf)).map(|(_, chunk)| chunk)
+    }
+}
+
+impl DataFile for ParquetFile {
+    fn columns(&self) -> (&[(String, Stored)], Matching) {
+        (&self.columns, self.matching)
+    }
+
+    fn group(&self, index: usize) -> Option<Group> {
+        let group = self.metadata.metadata().row_groups().get(index)?;
+        Some(Group { index, rows: group.num_rows() as u64, bytes: group.compressed_size() as u64 })
+    }
+
+    fn bounds(&self, group: usize, root: usize) -> Bounds {
+        let rows = self.metadata.metadata().row_group(group).num_rows() as u64;
+        self.chunks(group, &[root])
+            .next()
+            .map_or(Bounds::ANY, |chunk| statistics::bounds(chunk, rows))
+    }
+
+    fn check(&self, groups: &[Group], roots: &[usize]) -> Result<(), Problem> {
+        let mut chunks = groups.iter().flat_map(|group| self.chunks(group.index, roots));
+        chunks.try_for_each(|chunk| match chunk.compression() {
+            Compression::LZO => Err(Problem::Refused("a file uses the codec LZO".into())),
+            _ if chunk.file_path().is_some() => {
+                Err(Problem::Refused("a file refers to others".into()))
+            }
+            _ => Ok(()),
+        })
+    }
+
+    fn read(&self, group: usize, roots: &[usize]) -> Result<Batches, Problem> {
+        let range = |chunk: &ColumnChunkMetaData| -> Range<u64> {
+            let (start, length) = chunk.byte_range();
+            start..start.saturating_add(length)
+        };
+        let chunks = Chunks::fetch(&self.blob, self.chunks(group, roots).map(range).collect())?;
+        let bytes = self.chunks(group, roots).map(|chunk| chunk.uncompressed_size() as u64).sum();
+        let rows = self.metadata.metadata().row_group(group).num_rows() as u64;
+        let reader =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(chunks, self.metadata.clone())
+                .with_projection(ProjectionMask::roots(
+                    self.metadata.parquet_schema(),
+                    roots.to_vec(),
+                ))
+                .with_row_groups(vec![group])
+                .with_batch_size(batch_rows(rows, bytes))
+                .build()
+                .map_err(undecodable("a row group"))?;
+        let arrays = reader.map(|batch| Ok(batch.map_err(undecodable("a page"))?.into_parts().1));
+        Ok(Batches { arrays: Box::new(arrays), zone: None })
+    }
+}
+
+impl Length for Chunks {
+    fn len(&self) -> u64 {
+        self.size()
+    }
+}
+
+impl ChunkReader for Chunks {
+    type T = bytes::buf::Reader<Bytes>;
+
+    fn get_read(&self, start: u64) -> parquet::errors::Result<Self::T> {
+        Ok(self.from(start).reader())
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> parquet::errors::Result<Bytes> {
+        Ok(self.get(start, length as u64)?)
+    }
+}

@@ -1,0 +1,210 @@
+//! What a Parquet schema means to Hive, after `ETypeConverter` and `DataWritableReadSupport`.
+
+use std::sync::Arc;
+
+use hive_planner::{Calendar, Matching, Rules};
+use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit, Type as Physical};
+use parquet::errors::Result;
+use parquet::file::metadata::FileMetaData;
+use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor, Type, TypePtr};
+
+use crate::convert::{Clock, Encoding, Era, Stored, Zone};
+
+const ODD_LAYOUT: Stored = Stored::Other("an unusual layout of repeated values");
+
+/// The schema with text and INT96 as plain bytes, which are encoded alike. Otherwise the library
+/// would fail on text that is not UTF-8, and would wrap or round timestamps.
+pub(super) fn as_bytes(declared: &SchemaDescriptor) -> Result<SchemaDescPtr> {
+    fn rewrite(field: &TypePtr) -> Result<TypePtr> {
+        let info = field.get_basic_info();
+        let plain = |physical| {
+            Type::primitive_type_builder(info.name(), physical).with_repetition(info.repetition())
+        };
+        Ok(Arc::new(match &**field {
+            Type::GroupType { basic_info, fields } => Type::GroupType {
+                basic_info: basic_info.clone(),
+                fields: fields.iter().map(rewrite).collect::<Result<_>>()?,
+            },
+            Type::PrimitiveType { physical_type: Physical::INT96, .. } => {
+                plain(Physical::FIXED_LEN_BYTE_ARRAY).with_length(12).build()?
+            }
+            _ if is_bytes(field) => plain(Physical::BYTE_ARRAY).build()?,
+            _ => return Ok(field.clone()),
+        }))
+    }
+    Ok(Arc::new(SchemaDescriptor::new(rewrite(&declared.root_schema_ptr())?)))
+}
+
+pub(super) fn columns(
+    declared: &SchemaDescriptor,
+    footer: &FileMetaData,
+    rules: &Rules,
+) -> Vec<(String, Stored)> {
+    let matching = if rules.parquet_columns() == Matching::ByName {
+        Matching::ByName
+    } else {
+        Matching::Unknown
+    };
+    Writer { footer, rules }.members(declared.root_schema(), matching)
+}
+
+/// The ticks to a second of an INT64 timestamp, and whether it is an instant.
+pub(super) fn timestamp_form(field: &Type) -> Option<(i64, bool)> {
+    let info = field.get_basic_info();
+    match (info.logical_type_ref(), info.converted_type()) {
+        (Some(LogicalType::Timestamp { is_adjusted_to_u_t_c: is_instant, unit }), _) => {
+            match unit {
+                TimeUnit::MILLIS => Some((1_000, *is_instant)),
+                TimeUnit::MICROS => Some((1_000_000, *is_instant)),
+                TimeUnit::NANOS => Some((1_000_000_000, *is_instant)),
+            }
+        }
+        (None, ConvertedType::TIMESTAMP_MILLIS) => Some((1_000, true)),
+        (None, ConvertedType::TIMESTAMP_MICROS) => Some((1_000_000, true)),
+        _ => None,
+    }
+}
+
+/// The annotation, whether the file gives it in the old way or the new.
+pub(super) fn annotation(field: &Type) -> ConvertedType {
+    let info = field.get_basic_info();
+    info.logical_type_ref().map_or(info.converted_type(), |logical| Some(logical.clone()).into())
+}
+
+fn is_bytes(field: &Type) -> bool {
+    use ConvertedType::{BSON, ENUM, JSON, NONE, UTF8};
+    field.get_physical_type() == Physical::BYTE_ARRAY
+        && matches!(annotation(field), NONE | UTF8 | ENUM | JSON | BSON)
+}
+
+fn is_repeated(field: &Type) -> bool {
+    field.get_basic_info().repetition() == Repetition::REPEATED
+}
+
+/// What the footer says of the writer, beside the server's rules.
+struct Writer<'a> {
+    footer: &'a FileMetaData,
+    rules: &'a Rules,
+}
+
+impl Writer<'_> {
+    fn members(&self, group: &Type, matching: Matching) -> Vec<(String, Stored)> {
+        let member = |field: &TypePtr| (field.name().to_string(), self.single(field, matching));
+        group.get_fields().iter().map(member).collect()
+    }
+
+    fn single(&self, field: &Type, matching: Matching) -> Stored {
+        if is_repeated(field) { ODD_LAYOUT } else { self.stored(field, matching) }
+    }
+
+    /// Hive pairs a struct's members by name only as far down as it rewrites the file's schema:
+    /// through structs, and lists of them. Below that it goes by position.
+    fn stored(&self, field: &Type, matching: Matching) -> Stored {
+        if field.is_primitive() {
+            return self.primitive(field);
+        }
+        let repeated = match field.get_fields() {
+            [only] if is_repeated(only) => Some(&**only),
+            _ => None,
+        };
+        match (annotation(field), repeated) {
+            (ConvertedType::NONE, _) => Stored::Struct(self.members(field, matching), matching),
+            (ConvertedType::LIST, Some(repeated)) => {
+                let inside = |element: &Type| {
+                    let is_struct =
+                        element.is_group() && annotation(element) == ConvertedType::NONE;
+                    if is_struct { matching } else { Matching::Unknown }
+                };
+                let is_element = repeated.is_primitive()
+                    || repeated.get_fields().len() != 1
+                    || ["array", &format!("{}_tuple", field.name())].contains(&repeated.name());
+                Stored::List(Box::new(match repeated.name() {
+                    _ if is_element => self.stored(repeated, inside(repeated)),
+                    "list" | "bag" => {
+                        self.single(&repeated.get_fields()[0], inside(&repeated.get_fields()[0]))
+                    }
+                    _ => ODD_LAYOUT,
+                }))
+            }
+            (ConvertedType::MAP | ConvertedType::MAP_KEY_VALUE, Some(entry))
+                if entry.is_group() =>
+            {
+                let part = |field| Box::new(self.single(field, Matching::Unknown));
+                match entry.get_fields() {
+                    [key, value] => Stored::Map(part(key), part(value)),
+                    _ => ODD_LAYOUT,
+                }
+            }
+            _ => ODD_LAYOUT,
+        }
+    }
+
+    fn primitive(&self, field: &Type) -> Stored {
+        use ConvertedType::*;
+        if let Some((per_second, is_instant)) = timestamp_form(field) {
+            let zone = if is_instant {
+                Zone::of_server(self.rules.time_zone(), Era::Modern)
+            } else {
+                Ok(Zone::UTC)
+            };
+            let clock = |zone| Clock {
+                encoding: Encoding::Int64(zone, per_second),
+                calendar: Calendar::Proleptic,
+            };
+            return Stored::Timestamp(zone.map(clock));
+        }
+        let (physical, logical) =
+            (field.get_physical_type(), field.get_basic_info().logical_type_ref());
+        let is_integer = matches!(physical, Physical::INT32 | Physical::INT64);
+        match (physical, annotation(field)) {
+            _ if logical == Some(&LogicalType::Unknown) => Stored::Null,
+            _ if is_bytes(field) => Stored::Bytes,
+            (_, NONE) if logical.is_some() => Stored::Other("a type that Hive lacks"),
+            (Physical::BOOLEAN, NONE) => Stored::Boolean,
+            (Physical::FLOAT, NONE) => Stored::Float { as_double: true },
+            (Physical::DOUBLE, NONE) => Stored::Double,
+            (Physical::INT96, NONE) => Stored::Timestamp(self.int96()),
+            (Physical::INT32, DATE) => {
+                Stored::Date(self.rules.parquet_dates(self.flag("writer.date.proleptic")))
+            }
+            (_, NONE | INT_8 | INT_16 | INT_32 | INT_64 | UINT_8 | UINT_16 | UINT_32 | UINT_64)
+                if is_integer =>
+            {
+                Stored::Integer { as_double: physical == Physical::INT64 }
+            }
+            // The library reads a wider decimal as another Arrow type.
+            (_, DECIMAL)
+                if field.get_precision() <= 38
+                    && !matches!(field, Type::PrimitiveType { type_length: 17.., .. }) =>
+            {
+                let (precision, scale) = (field.get_precision() as u8, field.get_scale() as u8);
+                Stored::Decimal { precision, scale, keeps_scale: !is_integer }
+            }
+            _ => Stored::Other("a type that Hive lacks"),
+        }
+    }
+
+    /// It is stored in UTC, and Hive shifts it to the writer's zone, or failing that to its own.
+    fn int96(&self) -> std::result::Result<Clock, String> {
+        let writer_zone = self.value("writer.time.zone");
+        let stated = self.flag("writer.zone.conversion.legacy").or(writer_zone.map(|_| false));
+        let era = if self.rules.legacy_zones(stated) { Era::Legacy } else { Era::Modern };
+        let is_from_java =
+            self.footer.created_by().is_some_and(|name| name.starts_with("parquet-mr"));
+        let zone = match writer_zone {
+            _ if !is_from_java && self.rules.spares_other_int96() => Zone::UTC,
+            Some(name) => Zone::named(name, era)?,
+            None => Zone::of_server(self.rules.time_zone(), era)?,
+        };
+        let calendar = self.rules.int96_days(self.flag("writer.date.proleptic").is_some());
+        Ok(Clock { encoding: Encoding::Int96(zone, era), calendar })
+    }
+
+    fn value(&self, key: &str) -> Option<&str> {
+        self.footer.key_value_metadata()?.iter().find(|pair| pair.key == key)?.value.as_deref()
+    }
+
+    fn flag(&self, key: &str) -> Option<bool> {
+        self.value(key).map(|value| value.eq_ignore_ascii_case("true"))
+    }
+}

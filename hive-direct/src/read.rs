@@ -1,0 +1,132 @@
+//! Reads a scan's pieces, a row group or stripe at a time on each thread.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions};
+use arrow_schema::SchemaRef;
+use hive_arrow::Options;
+use hive_planner::{DirectScan, Group, Piece};
+
+use crate::convert::Converter;
+use crate::error::{guarded, undecodable};
+use crate::file::{Batches, batch_rows};
+use crate::layout::Layout;
+use crate::{Error, Problem, Storage, workers};
+
+/// The choice between speed and a result that can be repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// On every core, with batches in the order that they are ready.
+    Any,
+    /// On the caller's thread, with the same batches in the same order each time.
+    Fixed,
+}
+
+/// Gives each batch of the scan to `deliver`, which returns `false` to stop the read. No batch is
+/// empty. Each thread holds the wanted columns of one row group or stripe, still compressed.
+pub fn read(
+    scan: &DirectScan,
+    storage: &Storage,
+    options: Options,
+    order: Order,
+    deliver: &(dyn Fn(RecordBatch) -> bool + Sync),
+) -> Result<(), Error> {
+    let schema = hive_arrow::schema(&scan.fetched, options).map_err(in_column)?.into();
+    let left = AtomicU64::new(scan.limit.unwrap_or(u64::MAX));
+    let reading = Reading { scan, storage, options, schema, left, failed: false.into(), deliver };
+
+    // A file's groups share its footer, which is dropped with the last of them.
+    let units = scan.pieces.iter().flat_map(|piece| {
+        let opened = Arc::new(Mutex::new(None));
+        piece.groups.iter().map(move |group| (piece, *group, opened.clone()))
+    });
+    let waits = scan.pieces.iter().any(|piece| Storage::is_remote(&piece.path));
+    let threads = if order == Order::Fixed { 1 } else { workers::cores() << usize::from(waits) };
+    let outcomes = workers::map(units.collect(), threads, |(piece, group, opened)| {
+        let outcome = guarded(&piece.path, || reading.group(piece, group, &opened));
+        // What is cut short by the first failure is not an error of its own.
+        outcome.err().filter(|_| !reading.failed.swap(true, Ordering::SeqCst))
+    });
+    outcomes.into_iter().flatten().next().map_or(Ok(()), Err)
+}
+
+struct Reading<'a> {
+    scan: &'a DirectScan,
+    storage: &'a Storage,
+    options: Options,
+    /// Of the fetched columns.
+    schema: SchemaRef,
+    /// The rows that the limit still allows.
+    left: AtomicU64,
+    failed: AtomicBool,
+    deliver: &'a (dyn Fn(RecordBatch) -> bool + Sync),
+}
+
+impl<'a> Reading<'a> {
+    fn group(
+        &self,
+        piece: &Piece,
+        group: Group,
+        opened: &Mutex<Option<Arc<Layout<'a>>>>,
+    ) -> Result<(), Problem> {
+        if self.is_over()? {
+            return Ok(());
+        }
+        let layout = match &mut *opened.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(layout) => layout.clone(),
+            empty => empty.insert(Layout::open(self.scan, piece, self.storage)?.into()).clone(),
+        };
+        if layout.file.group(group.index) != Some(group) {
+            return Err(Problem::Changed);
+        }
+        // A split may have been narrowed since its groups were chosen.
+        if !layout.may_match(group.index) {
+            return Ok(());
+        }
+        let Batches { mut arrays, zone } = match layout.roots.is_empty() {
+            true => {
+                Batches { arrays: Box::new(std::iter::repeat_with(|| Ok(Vec::new()))), zone: None }
+            }
+            false => layout.file.read(group.index, &layout.roots)?,
+        };
+        let converter = Converter { options: self.options, stripe_zone: zone };
+        let miscounted = || Problem::Undecodable("its rows are not as many as its footer says");
+        let mut unread = group.rows;
+        while unread > 0 && !self.is_over()? {
+            let arrays = arrays.next().ok_or_else(miscounted)??;
+            let without_columns = (batch_rows(1, 1) as u64).min(unread) as usize;
+            let rows = arrays.first().map_or(without_columns, |array| array.len());
+            unread = unread.checked_sub(rows as u64).ok_or_else(miscounted)?;
+            self.pass_on(layout.columns(&arrays, rows, &self.schema, &converter)?, rows)?;
+        }
+        Ok(())
+    }
+
+    fn pass_on(&self, columns: Vec<ArrayRef>, rows: usize) -> Result<(), Problem> {
+        let counted = RecordBatchOptions::new().with_row_count(Some(rows));
+        let mut batch = RecordBatch::try_new_with_options(self.schema.clone(), columns, &counted)
+            .map_err(undecodable("its columns differ in length"))?;
+        if let Some(filter) = &self.scan.residual {
+            batch = hive_arrow::filter_batch(&batch, filter).map_err(in_column)?;
+        }
+        let passed = batch.num_rows() as u64;
+        let take = |left: u64| left.saturating_sub(passed);
+        let count = passed.min(self.left.update(Ordering::SeqCst, Ordering::SeqCst, take));
+        let wanted: Vec<usize> = (0..self.scan.wanted).collect();
+        let batch = batch.project(&wanted).map_err(undecodable("a column is missing"))?;
+        if count > 0 && !(self.deliver)(batch.slice(0, count as usize)) {
+            return Err(Problem::Stopped);
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> Result<bool, Problem> {
+        self.storage.check()?;
+        Ok(self.failed.load(Ordering::SeqCst) || self.left.load(Ordering::SeqCst) == 0)
+    }
+}
+
+fn in_column(error: hive_arrow::Error) -> Problem {
+    Problem::Value(error.column, error.problem.to_string())
+}

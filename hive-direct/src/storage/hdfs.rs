@@ -1,0 +1,93 @@
+//! HDFS, through `hdfs-native`. It reads `HADOOP_CONF_DIR`, and signs in with GSSAPI's own ticket.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use hdfs_native::client::FileStatus;
+use hdfs_native::file::FileReader;
+use hdfs_native::{Client, ClientBuilder, HdfsError};
+use hive_planner::masked_path;
+use tokio::runtime::Handle;
+
+use super::{Found, Listing, Pin, StorageOptions};
+use crate::Problem;
+
+const READS_AT_ONCE: usize = 4;
+
+pub(super) fn connect(
+    root: &str,
+    options: &StorageOptions,
+    runtime: Handle,
+) -> Result<Client, Problem> {
+    let settings = options.settings.iter().filter(|(key, _)| key.contains('.'));
+    let builder = ClientBuilder::new().with_url(format!("{root}/")).with_io_runtime(runtime);
+    builder.with_config(settings.map(|(key, value)| (key, value.reveal()))).build().map_err(
+        |error| {
+            Problem::Storage(format!("{error}; set HADOOP_CONF_DIR to the cluster's configuration"))
+        },
+    )
+}
+
+pub(super) async fn find(client: Client, path: String) -> Result<Found, Problem> {
+    match client.get_file_info(&path).await {
+        Err(HdfsError::FileNotFound(_)) => return Ok(Found::Nothing),
+        Ok(status) if !status.isdir => return Ok(Found::File(pin(&status))),
+        other => other.map_err(failed)?,
+    };
+    let mut listing = Listing::default();
+    for status in client.list_status(&path, false).await.map_err(failed)? {
+        let name = status.path.rsplit('/').next().unwrap_or_default().to_string();
+        match status.isdir {
+            true => listing.folders.push(name),
+            false => listing.files.push((name, pin(&status))),
+        }
+    }
+    Ok(Found::Folder(listing))
+}
+
+/// The reader holds the file's blocks, so a later file of that name cannot take its place.
+pub(super) async fn open(
+    client: Client,
+    path: String,
+    planned: Pin,
+) -> Result<FileReader, Problem> {
+    let reader = client.read(&path).await.map_err(failed)?;
+    let now = pin(&client.get_file_info(&path).await.map_err(failed)?);
+    let is_same = now == planned && reader.file_length() as u64 == planned.size;
+    is_same.then_some(reader).ok_or(Problem::Changed)
+}
+
+pub(super) async fn read(
+    reader: Arc<FileReader>,
+    ranges: Vec<Range<u64>>,
+) -> Result<Vec<Bytes>, Problem> {
+    let one = |range: Range<u64>| {
+        reader.read_range(range.start as usize, (range.end - range.start) as usize)
+    };
+    stream::iter(ranges).map(one).buffered(READS_AT_ONCE).try_collect().await.map_err(failed)
+}
+
+fn pin(status: &FileStatus) -> Pin {
+    Pin { size: status.length as u64, version: status.modification_time.to_string() }
+}
+
+fn failed(error: HdfsError) -> Problem {
+    match error {
+        HdfsError::FileNotFound(_) => Problem::Changed,
+        HdfsError::UnsupportedFeature(name) if name.contains("encryption") => {
+            Problem::Refused("the files are in an HDFS encryption zone".into())
+        }
+        HdfsError::RPCError(class, _) if class.ends_with(".FileNotFoundException") => {
+            Problem::Changed
+        }
+        HdfsError::RPCError(class, _) | HdfsError::FatalRPCError(class, _) => {
+            Problem::Storage(format!("the NameNode answered with {class}"))
+        }
+        HdfsError::NoSASLMechanism | HdfsError::GSSAPIError(..) => Problem::Storage(format!(
+            "HDFS needs a Kerberos ticket, from kinit or KRB5_CLIENT_KTNAME ({error})"
+        )),
+        other => Problem::Storage(masked_path(&other.to_string())),
+    }
+}

@@ -1,0 +1,201 @@
+//! Folders and byte ranges, on local disk, in object stores and in HDFS. Every call blocks.
+
+mod bridge;
+mod chunks;
+mod hdfs;
+mod local;
+mod object;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use bytes::Bytes;
+use hive_model::Redacted;
+
+use self::bridge::Bridge;
+pub(crate) use self::chunks::Chunks;
+use crate::Problem;
+
+/// How to reach storage. What it leaves out comes from the environment.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StorageOptions {
+    /// Whether a `file:` location is on this machine.
+    pub local_files: bool,
+    /// `object_store`'s keys, and Hadoop's for HDFS.
+    pub settings: BTreeMap<String, Redacted>,
+    /// The longest wait for one answer.
+    pub patience: Duration,
+}
+
+/// The stores that a read uses, each connected when first needed. It keeps a private runtime, so
+/// it may be used inside another one. Make a new one after a fork.
+pub struct Storage {
+    options: StorageOptions,
+    stores: Mutex<HashMap<String, Store>>,
+    bridge: Arc<Bridge>,
+}
+
+#[derive(Clone)]
+enum Store {
+    Local,
+    Object(object::Bucket),
+    Hdfs(hdfs_native::Client),
+}
+
+/// What is directly inside a folder, by name.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub(crate) files: Vec<(String, Pin)>,
+    pub(crate) folders: Vec<String>,
+}
+
+/// What a location turned out to be. In an object store a folder is never missing, only empty.
+pub(crate) enum Found {
+    Folder(Listing),
+    File(Pin),
+    Nothing,
+}
+
+/// What tells one state of a file from another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Pin {
+    pub(crate) size: u64,
+    pub(crate) version: String,
+}
+
+/// One state of a file. Its reads give that state's bytes, or fail.
+pub(crate) struct Blob {
+    pin: Pin,
+    handle: Handle,
+    bridge: Arc<Bridge>,
+}
+
+enum Handle {
+    Local(std::fs::File),
+    Object(object::Bucket, String),
+    Hdfs(Arc<hdfs_native::file::FileReader>),
+}
+
+impl Default for StorageOptions {
+    fn default() -> StorageOptions {
+        let patience = Duration::from_secs(3600);
+        StorageOptions { local_files: false, settings: BTreeMap::new(), patience }
+    }
+}
+
+impl StorageOptions {
+    /// Whether some store knows this key. Hadoop's, which have dots, cannot be checked.
+    pub fn knows(key: &str) -> bool {
+        key.contains('.') || object::knows(key)
+    }
+}
+
+impl Storage {
+    /// Every wait, and every read, ends soon after `should_stop` says so.
+    pub fn new(
+        options: StorageOptions,
+        should_stop: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Storage {
+        let bridge = Arc::new(Bridge::new(Box::new(should_stop), options.patience));
+        Storage { options, stores: Mutex::default(), bridge }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Problem> {
+        self.bridge.check()
+    }
+
+    pub(crate) fn is_remote(location: &str) -> bool {
+        !matches!(parts(location), Some(("file", ..)))
+    }
+
+    pub(crate) fn find(&self, location: &str) -> Result<Found, Problem> {
+        self.check()?;
+        match self.store(location)? {
+            (Store::Local, path) => local::find(&path),
+            (Store::Object(bucket), path) => self.bridge.wait(object::find(bucket, path)),
+            (Store::Hdfs(client), path) => self.bridge.wait(hdfs::find(client, path)),
+        }
+    }
+
+    pub(crate) fn open(&self, location: &str, pin: Pin) -> Result<Blob, Problem> {
+        self.check()?;
+        let handle = match self.store(location)? {
+            (Store::Local, path) => Handle::Local(local::open(&path)?),
+            (Store::Object(bucket), path) => Handle::Object(bucket, path),
+            (Store::Hdfs(client), path) => {
+                Handle::Hdfs(Arc::new(self.bridge.wait(hdfs::open(client, path, pin.clone()))?))
+            }
+        };
+        Ok(Blob { pin, handle, bridge: self.bridge.clone() })
+    }
+
+    /// The store, and the path within it.
+    fn store(&self, location: &str) -> Result<(Store, String), Problem> {
+        let refused = |reason: &str| Err(Problem::Refused(reason.into()));
+        let Some((scheme, authority, path)) = parts(location) else {
+            return refused("the location names no file system");
+        };
+        let root = format!("{scheme}://{authority}");
+        let mut stores = self.stores.lock().unwrap_or_else(PoisonError::into_inner);
+        let store = match (stores.get(&root), scheme) {
+            (Some(store), _) => store.clone(),
+            (_, "file") if self.options.local_files && authority.is_empty() => Store::Local,
+            (_, "file") => {
+                return refused(
+                    "a file: location is on the server's disk; if that is mounted here at the same \
+                     path, set local_files=true",
+                );
+            }
+            (_, "hdfs") => Store::Hdfs(hdfs::connect(&root, &self.options, self.bridge.handle()?)?),
+            _ => Store::Object(object::connect(scheme, authority, &self.options)?),
+        };
+        Ok((stores.entry(root).or_insert(store).clone(), path.into()))
+    }
+}
+
+impl Blob {
+    pub(crate) fn size(&self) -> u64 {
+        self.pin.size
+    }
+
+    fn is_remote(&self) -> bool {
+        !matches!(self.handle, Handle::Local(_))
+    }
+
+    fn read(&self, ranges: Vec<Range<u64>>) -> Result<Vec<Bytes>, Problem> {
+        if ranges.iter().any(|range| range.start > range.end || range.end > self.pin.size) {
+            return Err(Problem::Undecodable("it points beyond its own end"));
+        }
+        let (wanted, pin) = (ranges.clone(), self.pin.clone());
+        let found = match &self.handle {
+            Handle::Local(file) => local::read(file, &pin, wanted),
+            Handle::Object(bucket, path) => {
+                self.bridge.wait(object::read(bucket.clone(), path.clone(), pin, wanted))
+            }
+            Handle::Hdfs(reader) => self.bridge.wait(hdfs::read(reader.clone(), wanted)),
+        }?;
+        let lengths = ranges.iter().map(|range| range.end - range.start);
+        let is_whole = lengths.eq(found.iter().map(|bytes| bytes.len() as u64));
+        is_whole.then_some(found).ok_or(Problem::Storage("it gave too few bytes".into()))
+    }
+}
+
+impl fmt::Debug for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Storage").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+/// A Hadoop path's scheme, authority and path. Unlike a URL's, nothing in it is percent-encoded.
+fn parts(location: &str) -> Option<(&str, &str, &str)> {
+    let (scheme, rest) = location.split_once(':').filter(|(_, rest)| rest.starts_with('/'))?;
+    let (authority, path) = match rest.strip_prefix("//") {
+        Some(rest) => rest.split_at(rest.find('/').unwrap_or(rest.len())),
+        None => ("", rest),
+    };
+    Some((scheme, authority, if path.is_empty() { "/" } else { path }))
+}

@@ -1,0 +1,146 @@
+//! S3, Google Cloud Storage and Azure, through `object_store`.
+
+use std::error::Error as _;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
+use object_store::azure::{AzureConfigKey, MicrosoftAzureBuilder};
+use object_store::gcp::{GoogleCloudStorageBuilder, GoogleConfigKey};
+use object_store::path::Path;
+use object_store::{Error, GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt, RetryConfig};
+
+use super::{Found, Listing, Pin, StorageOptions};
+use crate::Problem;
+
+/// One request must end within the client's timeout, and one connection is slow.
+const REQUEST_BYTES: u64 = 8 << 20;
+const REQUESTS_AT_ONCE: usize = 4;
+
+pub(super) type Bucket = Arc<dyn ObjectStore>;
+
+pub(super) fn knows(key: &str) -> bool {
+    key.parse::<AmazonS3ConfigKey>().is_ok()
+        || key.parse::<GoogleConfigKey>().is_ok()
+        || key.parse::<AzureConfigKey>().is_ok()
+}
+
+pub(super) fn connect(
+    scheme: &str,
+    authority: &str,
+    options: &StorageOptions,
+) -> Result<Bucket, Problem> {
+    let retry = RetryConfig {
+        max_retries: 5,
+        retry_timeout: Duration::from_secs(60),
+        ..Default::default()
+    };
+    macro_rules! build {
+        ($builder:expr) => {{
+            let mut builder = $builder.with_retry(retry);
+            for (key, value) in &options.settings {
+                if let Ok(key) = key.parse() {
+                    builder = builder.with_config(key, value.reveal());
+                }
+            }
+            // Its message can quote a setting's value.
+            let invalid = format!("the settings for {scheme}: are incomplete or invalid");
+            Arc::new(builder.build().map_err(|_| Problem::Storage(invalid))?)
+        }};
+    }
+    Ok(match scheme {
+        "s3" | "s3a" | "s3n" => build!(AmazonS3Builder::from_env().with_bucket_name(authority)),
+        "gs" => build!(GoogleCloudStorageBuilder::from_env().with_bucket_name(authority)),
+        "abfs" | "abfss" | "wasb" | "wasbs" => {
+            let authority = authority.replace(".blob.core.", ".dfs.core.");
+            build!(MicrosoftAzureBuilder::from_env().with_url(format!("abfss://{authority}")))
+        }
+        _ => return Err(Problem::Refused(format!("{scheme}: locations are not read directly"))),
+    })
+}
+
+pub(super) async fn find(bucket: Bucket, path: String) -> Result<Found, Problem> {
+    let path = key(&path)?;
+    let found = bucket.list_with_delimiter(Some(&path)).await.map_err(failed)?;
+    let name = |path: &Path| path.filename().unwrap_or_default().to_string();
+    let inside = found.objects.iter().filter(|object| object.location != path);
+    let listing = Listing {
+        files: inside.map(|object| (name(&object.location), pin(object))).collect(),
+        folders: found.common_prefixes.iter().map(name).collect(),
+    };
+    if found.objects.is_empty() && listing.folders.is_empty() && !path.as_ref().is_empty() {
+        match bucket.head(&path).await {
+            Ok(object) if object.size > 0 => return Ok(Found::File(pin(&object))),
+            Ok(_) | Err(Error::NotFound { .. }) => {}
+            Err(error) => return Err(failed(error)),
+        }
+    }
+    Ok(Found::Folder(listing))
+}
+
+pub(super) async fn read(
+    bucket: Bucket,
+    path: String,
+    planned: Pin,
+    ranges: Vec<Range<u64>>,
+) -> Result<Vec<Bytes>, Problem> {
+    let (bucket, path, planned) = (&bucket, &key(&path)?, &planned);
+    let request = |range: Range<u64>| async move {
+        let options = GetOptions { range: Some(range.into()), ..GetOptions::default() };
+        let reply = bucket.get_opts(path, options).await.map_err(|error| match error {
+            Error::NotFound { .. } => Problem::Changed,
+            other => failed(other),
+        })?;
+        if pin(&reply.meta) != *planned {
+            return Err(Problem::Changed);
+        }
+        reply.bytes().await.map_err(failed)
+    };
+    let cut = |range: &Range<u64>| {
+        let part = |start: u64| start..range.end.min(start + REQUEST_BYTES);
+        range.clone().step_by(REQUEST_BYTES as usize).map(part).collect::<Vec<_>>()
+    };
+    let parts: Vec<_> = ranges.iter().map(cut).collect();
+    let replies = stream::iter(parts.concat()).map(request).buffered(REQUESTS_AT_ONCE);
+    let mut replies = replies.try_collect::<Vec<_>>().await?.into_iter();
+    let join = |parts: &Vec<_>| match &replies.by_ref().take(parts.len()).collect::<Vec<_>>()[..] {
+        [only] => only.clone(),
+        all => all.concat().into(),
+    };
+    Ok(parts.iter().map(join).collect())
+}
+
+/// `Path::from` would encode the `%` of a partition's folder again.
+fn key(path: &str) -> Result<Path, Problem> {
+    Path::parse(path).map_err(|_| Problem::Refused("the path is not a valid object key".into()))
+}
+
+/// A listing and a reply may quote the tag differently, and give times of different precision.
+fn pin(object: &ObjectMeta) -> Pin {
+    let version = match &object.e_tag {
+        Some(tag) => tag.trim_matches('"').into(),
+        None => object.last_modified.timestamp().to_string(),
+    };
+    Pin { size: object.size, version }
+}
+
+/// The innermost cause. The outer ones quote the URL, and a reply's body quotes keys and signatures.
+fn failed(error: Error) -> Problem {
+    let mut cause = error.source().unwrap_or(&error);
+    while let Some(inner) = cause.source() {
+        cause = inner;
+    }
+    let text = cause.to_string();
+    let code = text.split_once("<Code>").and_then(|(_, rest)| rest.split('<').next());
+    let start = text.split(['<', '{', '"', '/']).next().unwrap_or_default();
+    Problem::Storage(match (start, code) {
+        _ if text.contains("scheme is not allowed") => {
+            "its endpoint has no TLS; give the storage option allow_http=true".into()
+        }
+        (start, Some(code)) => format!("{start}{code}"),
+        (start, None) => start.trim_end_matches([' ', ':']).into(),
+    })
+}

@@ -1,0 +1,74 @@
+//! Whether a partition, row group or stripe can hold a row that passes a filter.
+
+use hive_model::{Comparison, Field, Filter, LikePattern, Test, Value};
+
+/// What is known of one column in some rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bounds {
+    /// No value is below it.
+    pub min: Option<Value>,
+    /// No value is above it.
+    pub max: Option<Value>,
+    /// Whether a row may be NULL.
+    pub has_nulls: bool,
+    /// Whether a row may be anything else.
+    pub has_values: bool,
+}
+
+impl Bounds {
+    /// Nothing is known.
+    pub const ANY: Bounds = Bounds { min: None, max: None, has_nulls: true, has_values: true };
+
+    /// Every row has this value, or is NULL. A filter's answer for it is exact.
+    pub fn constant(value: Option<Value>) -> Bounds {
+        let has_values = value.is_some();
+        Bounds { min: value.clone(), max: value, has_nulls: !has_values, has_values }
+    }
+
+    fn may_pass(&self, test: &Test) -> bool {
+        let reaches_down =
+            |to: &Value, by: Comparison| self.min.iter().all(|min| by.holds(min.order(to)));
+        let reaches_up =
+            |to: &Value, by: Comparison| self.max.iter().all(|max| by.holds(max.order(to)));
+        let spans = |value: &Value| {
+            reaches_down(value, Comparison::Le) && reaches_up(value, Comparison::Ge)
+        };
+        match (test, &self.min, &self.max) {
+            (Test::IsNull, ..) => self.has_nulls,
+            _ if !self.has_values => false,
+            (_, Some(min), Some(max)) if min.order(max).is_eq() => passes(test, min),
+            (Test::Compare(by @ (Comparison::Lt | Comparison::Le), to), ..) => {
+                reaches_down(to, *by)
+            }
+            (Test::Compare(by @ (Comparison::Gt | Comparison::Ge), to), ..) => reaches_up(to, *by),
+            (Test::Compare(Comparison::Eq, value), ..) => spans(value),
+            (Test::In(values), ..) => values.iter().any(spans),
+            _ => true,
+        }
+    }
+}
+
+/// `false` only if no row within the columns' bounds passes.
+pub(crate) fn may_match(filter: &Filter, bounds: &dyn Fn(&Field) -> Bounds) -> bool {
+    match filter {
+        Filter::Test(field, test) => bounds(field).may_pass(test),
+        Filter::And(all) => all.iter().all(|part| may_match(part, bounds)),
+        Filter::Or(any) => any.iter().any(|part| may_match(part, bounds)),
+    }
+}
+
+/// Whether a value that is not NULL passes.
+pub(crate) fn passes(test: &Test, value: &Value) -> bool {
+    let matches =
+        |pattern: &LikePattern| matches!(value, Value::Text(text) if pattern.matches(text));
+    let among = |values: &[Value]| values.binary_search_by(|other| other.order(value)).is_ok();
+    match test {
+        Test::IsNull => false,
+        Test::IsNotNull => true,
+        Test::Compare(comparison, other) => comparison.holds(value.order(other)),
+        Test::In(values) => among(values),
+        Test::NotIn(values) => !among(values),
+        Test::Like(pattern) => matches(pattern),
+        Test::NotLike(pattern) => !matches(pattern),
+    }
+}

@@ -1,0 +1,52 @@
+//! Why a table's files will not be read.
+
+use std::fmt;
+
+use hive_model::Redacted;
+
+/// One reason against the direct route. `Display` hides the partition values in its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    reason: String,
+    place: Option<Redacted>,
+}
+
+impl Refusal {
+    /// `reason` must hold no row value.
+    pub fn new(reason: impl Into<String>) -> Refusal {
+        Refusal { reason: reason.into(), place: None }
+    }
+
+    /// The same, found at this path or partition.
+    pub fn at(self, place: &str) -> Refusal {
+        Refusal { place: Some(Redacted::new(place.into())), ..self }
+    }
+
+    /// The reason with its whole place.
+    pub fn reveal(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{} (at {})", self.reason, place.reveal()),
+            None => self.reason.clone(),
+        }
+    }
+
+    /// Adds it to `all`, unless its reason is there from another place.
+    pub fn add_to(self, all: &mut Vec<Refusal>) {
+        if !all.iter().any(|earlier| earlier.reason == self.reason) {
+            all.push(self);
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)?;
+        self.place.iter().try_for_each(|place| write!(f, " (at {})", masked_path(place.reveal())))
+    }
+}
+
+/// A path without its partition values, which are row values.
+pub fn masked_path(path: &str) -> String {
+    let part = |part: &str| part.split_once('=').map_or(part.into(), |(key, _)| format!("{key}=*"));
+    path.split('/').map(part).collect::<Vec<String>>().join("/")
+}

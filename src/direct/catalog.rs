@@ -1,0 +1,195 @@
+//! What the catalog says of a table's files. HiveServer2 is asked where there is one, as it knows
+//! its own settings and applies the user's privileges. The metastore gives partitions in bulk.
+
+use hive_client::{Metastore, Session, WITHOUT_PARTITION_TOTALS};
+use hive_model::{Partition, PartitionRecord, Properties, Table, TableRecord};
+use hive_planner::{DirectScan, Folder, Refusal, Rules};
+use hs2_auth::Interrupt;
+
+use crate::error::Failure;
+use crate::planning::Wanted;
+use crate::settings::Settings;
+use crate::{ErrorKind, connect};
+
+/// Without the metastore each partition takes a statement.
+const MAX_DESCRIBED: usize = 200;
+/// Earlier versions read timestamps by other rules.
+const OLDEST_HIVE: [u32; 3] = [3, 1, 2];
+
+pub(super) struct Described {
+    pub(super) scan: DirectScan,
+    pub(super) location: String,
+    pub(super) folders: Vec<Folder>,
+}
+
+pub(super) enum Halt {
+    Refused(Vec<Refusal>),
+    Failed(Failure),
+}
+
+/// The partitions that the filter keeps, and how many there are.
+type Kept = (Vec<PartitionRecord>, usize);
+
+pub(super) fn describe(
+    wanted: &Wanted,
+    settings: &Settings,
+    interrupt: &Interrupt,
+) -> Result<Described, Halt> {
+    if settings.hosts.is_empty() {
+        return from_metastore(wanted, settings, interrupt);
+    }
+    let session = &mut connect::open(settings, interrupt, &[WITHOUT_PARTITION_TOTALS])?;
+    from_server(session, wanted, settings, interrupt).map_err(|halt| match halt {
+        Halt::Failed(failure) => Halt::Failed(failure.on(session)),
+        refused => refused,
+    })
+}
+
+fn from_metastore(
+    wanted: &Wanted,
+    settings: &Settings,
+    interrupt: &Interrupt,
+) -> Result<Described, Halt> {
+    let mut metastore = Metastore::new(settings.metastore_client()?, interrupt);
+    let record = metastore.table(&crate::metastore::qualified(&wanted.name, settings)?)?;
+    let columns = record.columns().map_err(refusal)?;
+    let mut scan = DirectScan::new(&Table::new(wanted.name.clone(), columns), &wanted.request)?;
+    refuse(scan.refusals(&record))?;
+
+    let given = |key: &&str| Some((key.to_string(), settings.hiveconf.get(*key)?.reveal().clone()));
+    let assumed = with_zone(Rules::SETTINGS.iter().filter_map(given).collect(), settings);
+    refuse(scan.follow(Rules::assumed(assumed), &record))?;
+    conclude(scan, &record, |scan| Ok(metastore.partitions_where(&record, &keeps(scan))?))
+}
+
+fn from_server(
+    session: &mut Session,
+    wanted: &Wanted,
+    settings: &Settings,
+    interrupt: &Interrupt,
+) -> Result<Described, Halt> {
+    let table = session.describe(&wanted.name)?;
+    let mut scan = DirectScan::new(&table, &wanted.request)?;
+    let product = session.product().map_err(unless_lost)?;
+    if !has_known_rules(&product) {
+        return Err(refusal(format!(
+            "only Hive 3.1.2 and later can be matched, and the server is {product}"
+        )));
+    }
+    let record = session.table_record(&table).map_err(unless_lost)?;
+    let mut refusals = scan.refusals(&record);
+    if settings.security.proxy_user.is_some() {
+        refusals
+            .push(Refusal::new("the files would be read as this process, and not as proxy_user"));
+    }
+    refuse(refusals)?;
+
+    let mut found = Properties::new();
+    for key in Rules::SETTINGS {
+        match session.setting(key) {
+            Ok(value) => found.extend(value.map(|value| (key.to_string(), value.reveal().clone()))),
+            // Only tables with some kinds of timestamp need it.
+            Err(hive_client::Error::Server(_)) if *key == Rules::TIME_ZONE => {}
+            Err(error) => return Err(unless_lost(error)),
+        }
+    }
+    refuse(scan.follow(Rules::of_server(with_zone(found, settings)), &record))?;
+    conclude(scan, &record, |scan| match settings.metastore.endpoints.is_empty() {
+        true => described_partitions(session, scan),
+        false => stored_partitions(&record, scan, settings, interrupt),
+    })
+}
+
+fn conclude(
+    mut scan: DirectScan,
+    record: &TableRecord,
+    partitions: impl FnOnce(&DirectScan) -> Result<Kept, Halt>,
+) -> Result<Described, Halt> {
+    let found = (!record.partition_keys.is_empty()).then(|| partitions(&scan)).transpose()?;
+    scan.seen.partitions = found.as_ref().map(|(kept, total)| (kept.len(), *total));
+    let folders = scan.folders(record, &found.unwrap_or_default().0).map_err(Halt::Refused)?;
+    Ok(Described { scan, location: record.storage.location.clone().unwrap_or_default(), folders })
+}
+
+fn described_partitions(session: &mut Session, scan: &DirectScan) -> Result<Kept, Halt> {
+    const REMEDY: &str = "name the metastore too";
+    let mut kept = session.partitions(&scan.table.name).map_err(unless_lost)?;
+    let total = kept.len();
+    kept.retain(keeps(scan));
+    if kept.len() > MAX_DESCRIBED {
+        return Err(refusal(format!(
+            "HiveServer2 is slow to describe over {MAX_DESCRIBED} partitions; {REMEDY}"
+        )));
+    }
+    let describe = |partition: &Partition| {
+        session.partition_record(&scan.table, partition).map_err(|error| match unless_lost(error) {
+            Halt::Refused(_) => {
+                let reason = format!("HiveServer2 cannot describe a partition; {REMEDY}");
+                Halt::Refused(vec![Refusal::new(reason).at(&partition.path())])
+            }
+            failed => failed,
+        })
+    };
+    Ok((kept.iter().map(describe).collect::<Result<_, _>>()?, total))
+}
+
+/// HiveServer2 can answer instead, so a metastore that fails is a refusal.
+fn stored_partitions(
+    described: &TableRecord,
+    scan: &DirectScan,
+    settings: &Settings,
+    interrupt: &Interrupt,
+) -> Result<Kept, Halt> {
+    let ask = || -> Result<Option<Kept>, Failure> {
+        let mut metastore = Metastore::new(settings.metastore_client()?, interrupt);
+        let stored = metastore.table(&described.name)?;
+        let is_same = stored.storage.location == described.storage.location;
+        Ok(is_same.then(|| metastore.partitions_where(&stored, &keeps(scan))).transpose()?)
+    };
+    let kept = ask();
+    interrupt.check()?;
+    let kept = kept
+        .map_err(|Failure(error)| refusal(format!("the metastore gave no partitions: {error}")))?;
+    kept.ok_or_else(|| {
+        refusal("the metastore's table is not HiveServer2's, as their locations differ")
+    })
+}
+
+fn keeps(scan: &DirectScan) -> impl Fn(&Partition) -> bool {
+    |partition| scan.keeps_partition(&partition.values)
+}
+
+fn with_zone(mut found: Properties, settings: &Settings) -> Properties {
+    found.extend(settings.server_time_zone.clone().map(|zone| (Rules::TIME_ZONE.into(), zone)));
+    found
+}
+
+fn has_known_rules(product: &str) -> bool {
+    let version = product.strip_prefix("Apache Hive ").unwrap_or_default();
+    version.split(['.', '-']).map_while(|number| number.parse::<u32>().ok()).ge(OLDEST_HIVE)
+}
+
+fn refuse(refusals: Vec<Refusal>) -> Result<(), Halt> {
+    if refusals.is_empty() { Ok(()) } else { Err(Halt::Refused(refusals)) }
+}
+
+fn refusal(reason: impl ToString) -> Halt {
+    Halt::Refused(vec![Refusal::new(reason.to_string())])
+}
+
+/// A server that will not answer a question about files may still answer a query.
+fn unless_lost(error: hive_client::Error) -> Halt {
+    let Failure(error) = error.into();
+    match error.kind() {
+        ErrorKind::Query | ErrorKind::Forbidden | ErrorKind::NotFound | ErrorKind::Unsupported => {
+            refusal(format!("HiveServer2 did not describe the files: {error}"))
+        }
+        _ => Halt::Failed(Failure(error)),
+    }
+}
+
+impl<E: Into<Failure>> From<E> for Halt {
+    fn from(error: E) -> Halt {
+        Halt::Failed(error.into())
+    }
+}
