@@ -190,7 +190,7 @@ def test_settings_that_rerun_a_read_or_hide_its_failure_are_refused(lab, context
 def test_those_settings_can_be_used_after_the_read(lab):
     dataset = read_hive("numbers", url=lab.url, limit=3).materialize()
     dataset.context.max_errored_blocks = -1
-    assert dataset.map(lambda row: 1 / 0).count() == 0
+    assert dataset.map(lambda row: 1 / 0).take_all() == []
 
 
 def test_rays_own_reconstruction_is_refused(lab, monkeypatch):
