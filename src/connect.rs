@@ -13,6 +13,8 @@ use crate::settings::{Discovery, Settings};
 use crate::{Error, ErrorKind};
 
 const TICK: Duration = Duration::from_millis(50);
+/// Otherwise `DESCRIBE` shows a partition key as any other column.
+const MARKED_KEYS: (&str, &str) = ("hive.display.partition.cols.separately", "true");
 
 /// Opens a session on the first server that will have one, with these further preferences.
 pub(crate) fn open(
@@ -113,7 +115,7 @@ fn attempt(
     let mut failures = Vec::new();
     for candidate in candidates(settings, interrupt)? {
         let opened = candidate.and_then(|mut config| {
-            config.preferences.extend(preferences.iter().copied());
+            config.preferences.extend(preferences.iter().chain([&MARKED_KEYS]).copied());
             Session::open(&config, interrupt)
                 .map_err(|error| Failure::from(error).0.at(&config.endpoint))
         });

@@ -11,6 +11,8 @@ use crate::url;
 pub(crate) fn apply(contents: &[u8], settings: &mut Settings) -> Result<(), String> {
     let properties = properties(contents)?;
     settings.metastore.fill(&properties);
+    settings.site_rules = properties.clone();
+    settings.site_rules.retain(|key, _| hive_planner::Rules::SETTINGS.contains(&key.as_str()));
     let site = Instance(&properties);
     // Unlike a ZooKeeper entry, this is a file that the user chose to believe.
     if site.says("authentication", "nosasl") && settings.security.mechanism().is_none() {

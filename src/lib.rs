@@ -73,4 +73,5 @@ pub use {arrow_array, arrow_schema};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
+#[doc = include_str!("../docs/direct.md")]
 struct ExamplesInTheManual;

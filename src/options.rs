@@ -184,7 +184,7 @@ options! {
         |s, text| s.accept_blurred_nested = switch(text)?;
     "local_files" "true|false" "Read a file: location from this machine, where the server's disk has the same path"
         |s, text| s.local_files = switch(text)?;
-    "storage_option" "KEY=VALUE" "A setting for direct reads, by a key that object_store or Hadoop knows; may be repeated"
+    "storage_option" "KEY=VALUE" "A setting for direct reads: object_store's, such as endpoint or region, or Hadoop's for HDFS; may be repeated"
         |s, text| s.storage.extend([storage_pair(text)?]);
     "server_time_zone" "ZONE" "The zone of HiveServer2's JVM, such as Europe/Paris, for direct reads [default: the server is asked]"
         |s, text| s.server_time_zone = Some(given(text).filter(|name| direct::is_time_zone(name))?);

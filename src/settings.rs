@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use hive_client::{Config, Limits};
-use hive_model::{DEFAULT_MAX_NESTING, Redacted};
+use hive_model::{DEFAULT_MAX_NESTING, Properties, Redacted};
 use hive_planner::Statement;
 use hs2_auth::{Endpoint, Interrupt, Timeouts};
 
@@ -19,6 +19,8 @@ const SECRET_WORDS: &[&str] =
     &["pass", "pwd", "secret", "token", "credential", ".sas.", "account.key", "api_key", "apikey"];
 /// Stores have more words for one.
 const STORAGE_SECRET_WORDS: &[&str] = &["key", "sas", "service_account", "proxy_url"];
+/// Such a setting only names the file that holds one.
+const STORAGE_FILE_WORDS: &[&str] = &["_path", "_file", "application_credentials", "keytab"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -30,6 +32,8 @@ pub(crate) struct Settings {
     pub(crate) connect_attempts: u32,
     pub(crate) retry_interval: Duration,
     pub(crate) hive_site: Option<PathBuf>,
+    /// What that file says of how Hive reads files.
+    pub(crate) site_rules: Properties,
     pub(crate) security: Security,
     pub(crate) metastore: MetastoreSettings,
     /// Whether a secret was given, even one that was then overridden or has no effect.
@@ -72,6 +76,7 @@ impl Default for Settings {
             connect_attempts: 1,
             retry_interval: Duration::from_secs(1),
             hive_site: None,
+            site_rules: Properties::new(),
             security: Security::default(),
             metastore: MetastoreSettings::default(),
             saw_secret: false,
@@ -152,9 +157,8 @@ impl Settings {
     }
 
     fn has_storage_secret(&self) -> bool {
-        self.storage
-            .keys()
-            .any(|key| has_word(key, SECRET_WORDS) || has_word(key, STORAGE_SECRET_WORDS))
+        let mut keys = self.storage.keys().filter(|key| !has_word(key, STORAGE_FILE_WORDS));
+        keys.any(|key| has_word(key, SECRET_WORDS) || has_word(key, STORAGE_SECRET_WORDS))
     }
 
     /// A fresh cancel flag, with the deadline counted from now.

@@ -29,6 +29,12 @@ impl Session {
         let mut record = TableRecord::new(name, found.fact("Table Type:")?);
         record.partition_keys = table.columns.clone();
         record.partition_keys.retain(|column| column.is_partition_key);
+        // Only this form of DESCRIBE always leaves the keys out.
+        if found.storage.columns.len() + record.partition_keys.len() != table.columns.len() {
+            let problem =
+                "its partition keys are not marked (hive.display.partition.cols.separately)";
+            return Err(Error::Unsupported(problem.into()));
+        }
         (record.storage, record.properties) = (found.storage, found.properties);
         Ok(record)
     }

@@ -29,13 +29,17 @@ pub fn inspect(
             Ok(found) => !matches!(found, Found::Nothing),
             Err(error) => return Ok(vec![error.into_refusal()?]),
         };
+    let inside = format!("{}/", location.trim_end_matches('/'));
     let threads = if Storage::is_remote(location) { REMOTE_THREADS } else { workers::cores() };
     // With no filter left, the footers tell when a limit is reached.
     let mut rows_left = scan.limit.filter(|_| scan.residual.is_none());
     let wave = if rows_left.is_some() { threads } else { WAVE };
 
     for folders in folders.into_iter().map(Arc::new).collect::<Vec<_>>().chunks(wave) {
-        let list = |folder: Arc<Folder>| files_of(scan, folder, has_root, storage);
+        let list = |folder: Arc<Folder>| {
+            let is_inside = folder.location.starts_with(&inside);
+            files_of(scan, folder, has_root && is_inside, storage)
+        };
         let files = sift(workers::map(folders.to_vec(), threads, list), &mut refusals)?.concat();
         for files in files.chunks(wave) {
             let look =
@@ -60,11 +64,11 @@ pub fn inspect(
 }
 
 /// Hive reads a missing folder as empty. Here it may as well mean the wrong disk or cluster, so it
-/// counts as empty only beside a table's folder that does exist.
+/// counts as empty only inside a table's folder that does exist.
 fn files_of(
     scan: &DirectScan,
     folder: Arc<Folder>,
-    has_root: bool,
+    may_be_missing: bool,
     storage: &Storage,
 ) -> Result<Vec<Piece>, Error> {
     let files = listing::data_files(storage, &folder.location, &scan.rules)?;
@@ -77,7 +81,12 @@ fn files_of(
         version,
         groups: Vec::new(),
     };
-    Ok(files.or(has_root.then(Vec::new)).ok_or_else(missing)?.into_iter().map(piece).collect())
+    Ok(files
+        .or(may_be_missing.then(Vec::new))
+        .ok_or_else(missing)?
+        .into_iter()
+        .map(piece)
+        .collect())
 }
 
 /// The piece with the groups that may hold a wanted row, and how many the file has.

@@ -147,6 +147,14 @@ impl DirectScan {
                 Err(refusal) => refusal.at(&partition.path()).add_to(&mut refusals),
             }
         }
+        // Hive reads such files once for each partition, or in a job once in all.
+        let mut places: Vec<_> = folders
+            .iter()
+            .map(|folder| format!("{}/", folder.location.trim_end_matches('/')))
+            .collect();
+        places.sort();
+        let shared = places.windows(2).find(|pair| pair[1].starts_with(&pair[0]));
+        refusals.extend(shared.map(|pair| Refusal::new("two partitions share files").at(&pair[1])));
         if refusals.is_empty() { Ok(folders) } else { Err(refusals) }
     }
 
@@ -198,9 +206,14 @@ impl DirectScan {
             .map(Refusal::new)
             .or(self.rules.check(storage))
             .map_or(Ok(()), Err)?;
-        // Hive reads an ORC table by the table's columns, and any other by the partition's.
-        let is_orc = [Some(format), FileFormat::of(&record.storage)] == [Some(FileFormat::Orc); 2];
-        let own = (!is_orc || !self.rules.evolves_orc()).then_some(&storage.columns);
+        if format == FileFormat::Orc && FileFormat::of(&record.storage) != Some(format) {
+            return Err(Refusal::new(
+                "a Parquet table has an ORC partition, which Hive may read as NULL",
+            ));
+        }
+        // Hive reads ORC by the table's columns, and Parquet by the partition's.
+        let own = (format == FileFormat::Parquet || !self.rules.evolves_orc())
+            .then_some(&storage.columns);
         let described = own.map(Vec::len).filter(|count| *count < record.storage.columns.len());
         let folder = Folder { location, format, described, values };
 

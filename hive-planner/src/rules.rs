@@ -27,6 +27,8 @@ pub struct Rules {
 pub enum Matching {
     /// By name, in any letter case.
     ByName,
+    /// By name, unless a column may have been renamed, which only a position would find.
+    LikelyByName,
     /// By name. Whether Hive ignores letter case here depends on its build.
     ByExactName,
     /// By position.
@@ -92,6 +94,7 @@ impl Rules {
     pub fn parquet_columns(&self) -> Matching {
         match self.is_on(PARQUET_POSITIONAL) {
             Some(true) => Matching::ByPosition,
+            None if !self.from_server => Matching::LikelyByName,
             _ => Matching::ByName,
         }
     }

@@ -35,11 +35,11 @@ impl Planned {
             Planned::Direct(scan) if scan.limit.is_none() => scan,
             one => return vec![one],
         };
-        let (mut parts, mut filled) = (Vec::<Vec<Piece>>::new(), u64::MAX);
+        let (mut parts, mut filled) = (Vec::<Vec<Piece>>::new(), 0u64);
         for mut file in mem::take(&mut whole.pieces) {
             let mut is_open = false;
             for group in mem::take(&mut file.groups) {
-                if filled.saturating_add(group.bytes) > bytes {
+                if parts.is_empty() || filled.saturating_add(group.bytes) > bytes {
                     parts.push(Vec::new());
                     (filled, is_open) = (0, false);
                 }

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hive_reader::{Builder, DelegationToken, Error, ErrorKind, Execution, OPTIONS, Route};
+use hive_reader::{Builder, DelegationToken, Error, ErrorKind, Execution, OPTIONS, Route, Split};
 use pyo3::prelude::*;
 
 use crate::capsule::Schema;
 use crate::error::{self, OrRaise};
 use crate::metastore::{ColumnTuple, Metastore, tuples};
+use crate::plan::Plan;
 use crate::read::{self, Read};
 use crate::result::Rows;
 use crate::{predicate, wait};
@@ -29,8 +30,12 @@ impl Hive {
     #[new]
     fn new(py: Python<'_>, defaults: Pairs, url: Option<&str>, options: Pairs) -> PyResult<Hive> {
         let builder = configure(with(hive_reader::Hive::builder(), &defaults), url, &options);
-        let hive = builder.build().or_raise(py)?;
-        Ok(Hive { hive, number: read::fresh_number(), closed: AtomicBool::new(false) })
+        builder.build().map(Hive::of).or_raise(py)
+    }
+
+    #[staticmethod]
+    fn for_splits(py: Python<'_>, options: Pairs) -> PyResult<Hive> {
+        with(hive_reader::Hive::builder(), &options).build_for_splits().map(Hive::of).or_raise(py)
     }
 
     fn close(&self, py: Python<'_>) -> PyResult<()> {
@@ -77,10 +82,17 @@ impl Hive {
         filter.into_iter().try_fold(scan, hive_reader::Scan::filter_sql).map(Scan).or_raise(py)
     }
 
-    /// The schema, and the plan as text.
-    fn plan(&self, py: Python<'_>, scan: &Scan) -> PyResult<(Schema, String)> {
+    fn plan(&self, py: Python<'_>, scan: &Scan) -> PyResult<Plan> {
         let scan = scan.0.clone();
-        self.ask(py, |_| scan.plan()).map(|plan| (Schema(plan.schema()), plan.explain()))
+        Plan::of(py, self.ask(py, |_| scan.plan())?)
+    }
+
+    fn split_options(&self) -> Option<Vec<(&'static str, String)>> {
+        self.hive.split_options()
+    }
+
+    fn read_split(&self, py: Python<'_>, split: &[u8]) -> PyResult<Rows> {
+        self.start(py, || self.hive.start_split(Split::from_bytes(split)?), None)
     }
 
     fn arrow_schema(&self, py: Python<'_>, columns: &str) -> PyResult<Schema> {
@@ -134,6 +146,10 @@ impl Hive {
 }
 
 impl Hive {
+    fn of(hive: hive_reader::Hive) -> Hive {
+        Hive { hive, number: read::fresh_number(), closed: AtomicBool::new(false) }
+    }
+
     fn start(
         &self,
         py: Python<'_>,

@@ -16,6 +16,7 @@ mod exit;
 mod hive;
 mod logs;
 mod metastore;
+mod plan;
 mod predicate;
 mod read;
 mod result;
@@ -33,6 +34,8 @@ mod _native {
     use crate::hive::{Hive, Scan, holds_secret, options};
     #[pymodule_export]
     use crate::metastore::Metastore;
+    #[pymodule_export]
+    use crate::plan::{Plan, narrow_split};
     #[pymodule_export]
     use crate::result::Rows;
 

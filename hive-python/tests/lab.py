@@ -57,6 +57,18 @@ class Lab:
             self._tables.add(name)
         return name
 
+    def quarters(self, name, root=None):
+        """Makes `numbers` as Parquet, once, with small row groups and `q` as a partition key."""
+        if name not in self._tables:
+            self.run(
+                f"CREATE EXTERNAL TABLE {name} (id int, name string) PARTITIONED BY (q int) "
+                f"STORED AS parquet LOCATION '{root or self.facts['folder']}/files/{name}' "
+                "TBLPROPERTIES ('parquet.block.size'='16384')",
+                f"INSERT INTO {name} SELECT id, name, id DIV 5000 FROM numbers",
+            )
+            self._tables.add(name)
+        return name
+
     def every_type(self):
         if "every_type" not in self._tables:
             self.run(*self.ask("every_type", "every_type"))

@@ -9,6 +9,8 @@
 #[cfg(feature = "client")]
 pub mod conformance;
 #[cfg(feature = "client")]
+pub mod differential;
+#[cfg(feature = "client")]
 pub mod every_type;
 #[cfg(feature = "client")]
 pub mod fixture;

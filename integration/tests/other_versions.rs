@@ -1,7 +1,7 @@
 //! What needs Hive 3.1 or Spark, which are too large for every run. `cargo xtask test --full` runs it.
 #![cfg(test)]
 
-use hive_reader::{Hive, NewTable};
+use hive_reader::{Hive, NewTable, Route};
 use integration::idl::differences;
 use integration::lab::{HIVE_3_1, Lab, Lifetime, SPARK_3_5};
 use integration::proxy::Relay;
@@ -58,6 +58,14 @@ fn spark_reads_what_we_register_and_we_describe_what_it_does() {
             spark.describe(&theirs).unwrap().columns
         );
         assert_eq!(metastore.partitions(&theirs).unwrap().len(), 2);
+
+        let alone = Hive::builder().url(&uri).option("local_files", true).build().unwrap();
+        let direct = |table: &str| sorted(alone.table(table).unwrap().route(Route::Direct).read());
+        match provider {
+            "json" => assert!(direct(&theirs).unwrap_err().to_string().contains("provider json")),
+            _ => assert_eq!(direct(&theirs).unwrap(), read(&theirs)),
+        }
+        assert!(direct(&ours).unwrap_err().to_string().contains("Spark"));
     }
 }
 
@@ -75,4 +83,9 @@ fn the_old_call_for_a_table_gives_the_same_record() {
     let relay = Relay::new(lab.metastore_port, "get_table_req").unwrap();
     assert_eq!(at(relay.port).table("one").unwrap(), at(lab.metastore_port).table("one").unwrap());
     assert_eq!(relay.methods().unwrap(), ["set_ugi", "get_table_req", "get_table"]);
+}
+
+#[test]
+fn each_table_is_equal_on_both_routes_or_refused() {
+    println!("{}", integration::differential::run(&HIVE_3_1).unwrap());
 }

@@ -57,7 +57,9 @@ fn from_metastore(
     refuse(scan.refusals(&record))?;
 
     let given = |key: &&str| Some((key.to_string(), settings.hiveconf.get(*key)?.reveal().clone()));
-    let assumed = with_zone(Rules::SETTINGS.iter().filter_map(given).collect(), settings);
+    let given =
+        settings.site_rules.clone().into_iter().chain(Rules::SETTINGS.iter().filter_map(given));
+    let assumed = with_zone(given.collect(), settings);
     refuse(scan.follow(Rules::assumed(assumed), &record))?;
     conclude(scan, &record, |scan| Ok(metastore.partitions_where(&record, &keeps(scan))?))
 }
@@ -113,6 +115,12 @@ fn conclude(
 
 fn described_partitions(session: &mut Session, scan: &DirectScan) -> Result<Kept, Halt> {
     const REMEDY: &str = "name the metastore too";
+    let is_decoded = session.setting("hive.decode.partition.name").map_err(unless_lost)?;
+    if is_decoded.is_some_and(|value| value.reveal().eq_ignore_ascii_case("true")) {
+        return Err(refusal(format!(
+            "hive.decode.partition.name garbles partitions' names; {REMEDY}"
+        )));
+    }
     let mut kept = session.partitions(&scan.table.name).map_err(unless_lost)?;
     let total = kept.len();
     kept.retain(keeps(scan));

@@ -11,6 +11,7 @@ mod codegen;
 mod container;
 mod demo;
 mod docker;
+mod isolation;
 mod lab;
 mod matrix;
 mod python;
@@ -64,6 +65,8 @@ enum Task {
     },
     /// Write the Thrift bindings anew from the IDL
     Codegen,
+    /// Test direct reads from MinIO and HDFS
+    Storage,
     /// Check the house rules: crate dependencies, one Arrow version, current bindings, doc links
     Tidy,
 }
@@ -112,6 +115,7 @@ fn run(task: Task) -> Result<()> {
         Task::Lab(Lab::Serve { hive }) => matrix::serve(&hive),
         Task::Bench { runs } => bench::run(runs.into()),
         Task::Codegen => codegen::write(),
+        Task::Storage => test::storage(),
         Task::Tidy => tidy::run(),
     }
 }

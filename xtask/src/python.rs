@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use integration::lab::HIVE_4_0;
 use integration::machine;
 
-use crate::cargo;
+use crate::{cargo, isolation};
 
 const LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
 const SOURCE: [&str; 2] = ["hive-python/python", "integration/bench"];
@@ -123,30 +123,11 @@ fn install(python: &Path, arguments: &[&str]) -> Result<()> {
     machine::run(cargo::beside(python).args(pip).args(arguments))
 }
 
-/// Ray probes the network unless it is told not to. The tests tell it, and where the system allows
-/// they also run in a network namespace that has only loopback.
 fn pytest(python: &Path, arguments: &[String]) -> Result<()> {
     let service = cargo::build("lab-service", "dev")?;
     HIVE_4_0.jars()?;
     machine::Unpacked::daemons()?;
-    machine::require("iproute2", &["sh", "-c", "PATH=$PATH:/usr/sbin:/sbin ip -V"])?;
-    let isolated = |how: &[&str]| {
-        let mut unshare = Command::new("unshare");
-        let script = "PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec \"$@\"";
-        unshare.args(how).args(["sh", "-c", script, "sh"]);
-        unshare
-    };
-    let ways: [&[&str]; 2] = [&["--net"], &["--net", "--map-current-user", "--keep-caps"]];
-    let mut command =
-        match ways.iter().find(|how| machine::output(isolated(how).arg("true")).is_ok()) {
-            Some(how) => isolated(how),
-            None => {
-                eprintln!(
-                    "No network namespace can be made here, so the Python tests run without one."
-                );
-                Command::new("env")
-            }
-        };
+    let mut command = isolation::loopback_only()?;
     command.env("LAB_SERVICE", service).env("PYTHONDONTWRITEBYTECODE", "1");
     let status = command.arg(python).args(["-m", "pytest"]).args(arguments).status()?;
     ensure!(status.success(), "the Python tests failed");

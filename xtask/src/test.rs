@@ -3,11 +3,11 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use integration::lab::HIVE_4_0;
+use integration::lab::{HIVE_4_0, Minio, SPARK_3_5};
 use integration::machine;
 
 use crate::matrix::{self, Choice, Runtime};
-use crate::{bench, cargo, python, tidy};
+use crate::{bench, cargo, isolation, python, tidy};
 
 pub(crate) fn run(full: bool) -> Result<()> {
     tidy::run()?;
@@ -23,24 +23,41 @@ pub(crate) fn run(full: bool) -> Result<()> {
     python::lint()?;
     machine::build_tools()?;
     machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets --test other_versions --all-features -- --deny warnings",
+        "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --all-features -- --deny warnings",
     ))?;
     // The library's default build, which needs no system library.
     machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
 
     // Here rather than inside a test, where a question from sudo would go unseen.
     HIVE_4_0.jars()?;
+    SPARK_3_5.jars()?;
     machine::Unpacked::daemons()?;
     machine::require("bsdutils", &["script", "--version"])?;
     machine::run(&mut cargo::command("test --locked --workspace --no-fail-fast"))?;
+    storage()?;
     matrix::run(&Choice { hive: vec![HIVE_4_0.name.into()], ..Choice::default() })?;
     python::test(&[])?;
     if full {
         python::test_installs()?;
-        machine::run(&mut cargo::command("test --locked --workspace --test other_versions"))?;
+        python::test(&["hive-python/tests/on_demand/check_cluster.py".into()])?;
+        machine::run(&mut cargo::command(
+            "test --locked --workspace --test large_catalog --test other_versions -- --nocapture",
+        ))?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
     }
     println!("All checks passed.");
     Ok(())
+}
+
+/// The tests against MinIO and HDFS, which have no network to download from.
+pub(crate) fn storage() -> Result<()> {
+    machine::build_tools()?;
+    HIVE_4_0.jars()?;
+    Minio::install()?;
+    let test =
+        |how: &str| cargo::command(&format!("test --locked --workspace --test storage {how}"));
+    machine::run(&mut test("--no-run"))?;
+    let offline = test("--offline");
+    machine::run(isolation::loopback_only()?.arg(offline.get_program()).args(offline.get_args()))
 }

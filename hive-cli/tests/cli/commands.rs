@@ -59,7 +59,7 @@ fn each_kind_of_failure_has_its_exit_code() {
     fails(&["databases", "--hiveconf", "hive.users.in.admin.role=x"], 5, "does not allow setting");
     fails(&["read", "no_table"], 6, "not found");
     fails(&["query", "SELECT timestamp'2020-01-01 00:00:00.123456789'"], 7, "--timestamp-truncate");
-    fails(&["read", numbers(), "--route", "direct"], 8, "no direct reader");
+    fails(&["read", numbers(), "--route", "direct"], 8, "cannot be read directly");
     fails(&["query", "SELECT space(9999)", "--max-reply-size", "4KiB"], 9, "--max-reply-size");
     fails(
         &["query", "SELECT reflect('java.lang.Thread', 'sleep', 3000L)", "--timeout", "1s"],

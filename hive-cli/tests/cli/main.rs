@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod commands;
+mod direct;
 mod formats;
 mod metastore;
 mod stopping;

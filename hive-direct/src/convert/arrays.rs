@@ -31,7 +31,7 @@ impl Converter {
         match conversion {
             Conversion::Null => Ok(new_null_array(target, array.len())),
             Conversion::Keep => Ok(array.clone()),
-            Conversion::Integer | Conversion::Double => exactly(&signed(array)?, target),
+            Conversion::Integer(_) | Conversion::Double => exactly(&signed(array)?, target),
             &Conversion::Decimal { digits, may_overflow } => {
                 decimal(array, digits, may_overflow, target)
             }

@@ -15,7 +15,7 @@ impl Conversion {
     pub(crate) fn bounds(&self, stored: Bounds) -> Bounds {
         let start = i128::from(GREGORIAN_START);
         let (min, max) = match (self, stored.min, stored.max) {
-            (Conversion::Integer, min, max) => (min, max),
+            (Conversion::Integer(_), min, max) => (min, max),
             (Conversion::Decimal { digits, .. }, Some(Value::Int(min)), Some(Value::Int(max))) => {
                 let scaled =
                     |value: i128| value.checked_mul(10i128.pow((*digits).into())).map(Value::Int);
@@ -42,7 +42,14 @@ impl Conversion {
             }
             _ => (None, None),
         };
-        Bounds { min, max, ..stored }
+        // Hive makes NULL of a number that does not fit, so `IS NULL` must get as far as the error.
+        let fits = |end: &Option<Value>, bits: u32| matches!(end, Some(Value::Int(end)) if (-1 << (bits - 1)..1 << (bits - 1)).contains(end));
+        let may_overflow = match self {
+            Conversion::Integer(bits) => !(fits(&min, *bits) && fits(&max, *bits)),
+            Conversion::Decimal { may_overflow, .. } => *may_overflow,
+            other => matches!(other, Conversion::Double),
+        };
+        Bounds { min, max, has_nulls: stored.has_nulls || may_overflow, ..stored }
     }
 }
 

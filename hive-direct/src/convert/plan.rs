@@ -46,8 +46,8 @@ pub(crate) enum Stored {
 pub(crate) enum Conversion {
     Null,
     Keep,
-    /// To another width.
-    Integer,
+    /// To this many bits.
+    Integer(u32),
     Double,
     /// Times ten to this power, into a decimal of the table's precision.
     Decimal {
@@ -84,6 +84,10 @@ pub(crate) fn pair(
         Matching::ByExactName if differs_in_case => {
             Err(format!("a file has `{name}` in another letter case, which Hive may not match"))
         }
+        Matching::LikelyByName if by_name.is_none() && by_position.is_some() => Err(format!(
+            "a file has another column in the place of `{name}`; give the hiveconf parquet.column.index.access, \
+             as the cluster has it"
+        )),
         Matching::Unknown if by_name != by_position => Err(format!(
             "a file does not have `{name}` in the table's place for it, and Hive may go by name or \
              by position"
@@ -106,9 +110,10 @@ impl Conversion {
             | (Stored::Float { .. }, H::Float)
             | (Stored::Double, H::Double)
             | (Stored::Bytes | Stored::Binary, H::Binary) => Conversion::Keep,
-            (Stored::Integer { .. }, H::TinyInt | H::SmallInt | H::Int | H::BigInt) => {
-                Conversion::Integer
-            }
+            (Stored::Integer { .. }, H::TinyInt) => Conversion::Integer(8),
+            (Stored::Integer { .. }, H::SmallInt) => Conversion::Integer(16),
+            (Stored::Integer { .. }, H::Int) => Conversion::Integer(32),
+            (Stored::Integer { .. }, H::BigInt) => Conversion::Integer(64),
             (
                 Stored::Integer { as_double: true } | Stored::Float { as_double: true },
                 H::Double,

@@ -9,7 +9,9 @@ use std::io::{self, Read};
 use bytes::{Buf, Bytes};
 use hive_planner::{Bounds, Group, Matching, Rules};
 use orc_rust::compression::{Compression, Decompressor};
-use orc_rust::proto::{CalendarKind, CompressionKind, Footer, Metadata, PostScript};
+use orc_rust::proto::{
+    CalendarKind, ColumnStatistics, CompressionKind, Footer, Metadata, PostScript,
+};
 use orc_rust::reader::ChunkReader;
 use orc_rust::reader::metadata::{FileMetadata, read_metadata};
 use prost::Message;
@@ -28,6 +30,7 @@ pub(crate) struct OrcFile {
     metadata: FileMetadata,
     /// The library's own form of these cannot tell a missing figure from 0.
     statistics: Metadata,
+    footer: Footer,
     writer_version: u32,
     columns: Vec<(String, Stored)>,
     matching: Matching,
@@ -73,7 +76,20 @@ impl OrcFile {
         let matching = schema::matching(&columns, rules)?;
         let (writer_version, server_zone) =
             (script.writer_version(), rules.time_zone().map(String::from));
-        Ok(OrcFile { blob, metadata, statistics, writer_version, columns, matching, server_zone })
+        Ok(OrcFile {
+            blob,
+            footer,
+            metadata,
+            statistics,
+            writer_version,
+            columns,
+            matching,
+            server_zone,
+        })
+    }
+
+    fn stripe_statistics(&self, stripe: usize, id: usize) -> Option<&ColumnStatistics> {
+        self.statistics.stripe_stats.get(stripe)?.col_stats.get(id)
     }
 }
 
@@ -89,13 +105,21 @@ impl DataFile for OrcFile {
 
     fn bounds(&self, group: usize, root: usize) -> Bounds {
         let column = self.metadata.root_data_type().children()[root].data_type();
-        let stripe = self.statistics.stripe_stats.get(group);
-        let found = stripe.and_then(|stripe| stripe.col_stats.get(column.column_index()));
+        // Without a row index, Java leaves a stripe's statistics as they began: no value, no NULL.
+        let is_indexed = self.metadata.row_index_stride().is_some_and(|stride| stride > 0);
+        let found = self.stripe_statistics(group, column.column_index()).filter(|_| is_indexed);
         found.map_or(Bounds::ANY, |found| statistics::bounds(found, column, self.writer_version))
     }
 
     /// Each stripe names its writer's zone, but they differ only in files that were concatenated.
     fn check(&self, groups: &[Group], roots: &[usize]) -> Result<(), Problem> {
+        let children = self.metadata.root_data_type().children();
+        for column in roots.iter().map(|root| &children[*root]) {
+            let mut ids = column.data_type().all_indices().into_iter();
+            if let Some(why) = ids.find_map(|id| statistics::misread(&self.footer, id)) {
+                return Err(Problem::Refused(format!("column `{}`: {why}", column.name())));
+            }
+        }
         match groups.first().filter(|_| self.has_timestamps(roots)) {
             Some(first) => self.zone_of(&self.stripe_footer(first.index)?).map(drop),
             None => Ok(()),

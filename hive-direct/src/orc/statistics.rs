@@ -2,13 +2,35 @@
 
 use hive_model::{Value, text};
 use hive_planner::Bounds;
-use orc_rust::proto::ColumnStatistics;
+use orc_rust::proto::{ColumnStatistics, Footer};
 use orc_rust::schema::DataType;
 
 /// The first writer version whose maxima are right (HIVE-8732).
 const SOUND_MAXIMA: u32 = 1;
 /// The first whose short decimals' are (ORC-517).
 const SOUND_DECIMALS: u32 = 7;
+/// The footer's code for the C++ library, which pyarrow uses.
+const CPP_WRITER: u32 = 1;
+
+/// Why the library would give wrong values for the column with this id, where that shows.
+pub(super) fn misread(footer: &Footer, id: usize) -> Option<&'static str> {
+    let (found, declared) = (footer.statistics.get(id)?, footer.types.get(id)?);
+    if let Some(times) = &found.timestamp_statistics {
+        let is_early = found.number_of_values() > 0 && times.minimum_utc() <= 0;
+        return (footer.writer() == CPP_WRITER && is_early)
+            .then_some("a file from ORC's C++ library has times up to 1970, whose fractions it may have written as negative");
+    }
+    let decimals = found.decimal_statistics.as_ref()?;
+    let scaled =
+        |end: &Option<String>| text::decimal(end.as_ref()?.as_bytes(), declared.scale() as u8);
+    let (ends, limit) = (
+        [&decimals.minimum, &decimals.maximum].map(scaled),
+        10u128.checked_pow(declared.precision())?,
+    );
+    let is_finer = ends.iter().chain([&scaled(&decimals.sum)]).flatten().any(|end| !end.exact);
+    (is_finer || ends.iter().flatten().any(|end| end.floor.unsigned_abs() >= limit))
+        .then_some("a file has decimals with more digits than it declares")
+}
 
 pub(super) fn bounds(found: &ColumnStatistics, column: &DataType, writer_version: u32) -> Bounds {
     if writer_version < SOUND_MAXIMA {

@@ -58,7 +58,12 @@ impl OrcFile {
             Field::new(column.name(), schema::decoded_type(column.data_type()), true)
         };
         let schema = Arc::new(Schema::new(wanted.children().iter().map(field).collect::<Vec<_>>()));
-        let rows = batch_rows(place.number_of_rows(), bytes * COMPRESSION_RATIO);
+        // A dictionary can make long text very small.
+        let text = |id| self.stripe_statistics(index, id)?.string_statistics.as_ref()?.sum;
+        let ids = wanted.children().iter().flat_map(|column| column.data_type().all_indices());
+        let bytes =
+            ids.filter_map(text).fold(bytes * COMPRESSION_RATIO, u64::saturating_add_signed);
+        let rows = batch_rows(place.number_of_rows(), bytes);
         let failed =
             undecodable("a stripe, or text in it that is not UTF-8, or a map with a NULL key");
         let decoder = Stripe::new(&mut source, &self.metadata, &wanted, place)

@@ -12,9 +12,10 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
-use parquet::basic::Compression;
+use parquet::basic::{Compression, Encoding, Type as Physical};
+use parquet::column::page::PageReader;
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaDataOptions, ParquetMetaDataReader};
-use parquet::file::reader::{ChunkReader, Length};
+use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
 
 use crate::Problem;
 use crate::convert::Stored;
@@ -106,7 +107,10 @@ impl DataFile for ParquetFile {
             start..start.saturating_add(length)
         };
         let chunks = Chunks::fetch(&self.blob, self.chunks(group, roots).map(range).collect())?;
-        let bytes = self.chunks(group, roots).map(|chunk| chunk.uncompressed_size() as u64).sum();
+        let bytes = self
+            .chunks(group, roots)
+            .map(|chunk| decoded_size(chunk, &chunks))
+            .fold(0, u64::saturating_add);
         let rows = self.metadata.metadata().row_group(group).num_rows() as u64;
         let reader =
             ParquetRecordBatchReaderBuilder::new_with_metadata(chunks, self.metadata.clone())
@@ -121,6 +125,22 @@ impl DataFile for ParquetFile {
         let arrays = reader.map(|batch| Ok(batch.map_err(undecodable("a page"))?.into_parts().1));
         Ok(Batches { arrays: Box::new(arrays), zone: None })
     }
+}
+
+/// An estimate. A dictionary can make long text very small, so its entries are measured.
+fn decoded_size(chunk: &ColumnChunkMetaData, chunks: &Chunks) -> u64 {
+    let from_dictionary = || {
+        let pages = SerializedPageReader::new(Arc::new(chunks.clone()), chunk, 0, None);
+        let page = pages.ok()?.get_next_page().ok()?.filter(|page| page.is_dictionary_page())?;
+        let entry = (page.buffer().len() as u64).checked_div(page.num_values().into())?;
+        Some(entry.saturating_mul(chunk.num_values() as u64))
+    };
+    let has_dictionary = chunk
+        .encodings()
+        .any(|used| matches!(used, Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY));
+    let expanded =
+        (chunk.column_type() == Physical::BYTE_ARRAY && has_dictionary).then(from_dictionary);
+    expanded.flatten().unwrap_or_default().max(chunk.uncompressed_size() as u64)
 }
 
 impl Length for Chunks {

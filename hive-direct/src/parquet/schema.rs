@@ -40,10 +40,10 @@ pub(super) fn columns(
     footer: &FileMetaData,
     rules: &Rules,
 ) -> Vec<(String, Stored)> {
-    let matching = if rules.parquet_columns() == Matching::ByName {
-        Matching::ByName
-    } else {
+    let matching = if rules.parquet_columns() == Matching::ByPosition {
         Matching::Unknown
+    } else {
+        Matching::ByName
     };
     Writer { footer, rules }.members(declared.root_schema(), matching)
 }

@@ -43,6 +43,15 @@ impl Bridge {
         &self,
         future: impl Future<Output = Result<T, Problem>> + Send + 'static,
     ) -> Result<T, Problem> {
+        self.wait_for(self.patience, future)
+    }
+
+    pub(super) fn wait_for<T: Send + 'static>(
+        &self,
+        patience: Duration,
+        future: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let patience = patience.min(self.patience);
         let (sender, receiver) = mpsc::channel();
         let task = self.handle()?.spawn(async move { sender.send(future.await).is_ok() });
         let started = Instant::now();
@@ -53,8 +62,8 @@ impl Bridge {
                     break Problem::Storage("its client failed".into());
                 }
                 Err(_) if (self.should_stop)() => break Problem::Stopped,
-                Err(_) if started.elapsed() > self.patience => {
-                    break Problem::Storage(format!("it was silent for {:?}", self.patience));
+                Err(_) if started.elapsed() > patience => {
+                    break Problem::Storage(format!("it was silent for {patience:?}"));
                 }
                 Err(_) => {}
             }

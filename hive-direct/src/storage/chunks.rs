@@ -13,6 +13,7 @@ const TAIL_BYTES: u64 = 64 << 10;
 /// Over a network, reading this much in vain is quicker than another request.
 const REMOTE_GAP: u64 = 256 << 10;
 
+#[derive(Clone)]
 pub(crate) struct Chunks {
     size: u64,
     /// With their offsets, in order.

@@ -30,6 +30,13 @@ pub(super) fn connect(
     )
 }
 
+pub(super) async fn greet(client: Client) -> Result<(), Problem> {
+    match client.get_file_info("/").await {
+        Ok(_) | Err(HdfsError::RPCError(..) | HdfsError::FileNotFound(_)) => Ok(()),
+        Err(error) => Err(failed(error)),
+    }
+}
+
 pub(super) async fn find(client: Client, path: String) -> Result<Found, Problem> {
     match client.get_file_info(&path).await {
         Err(HdfsError::FileNotFound(_)) => return Ok(Found::Nothing),
@@ -86,7 +93,8 @@ fn failed(error: HdfsError) -> Problem {
             Problem::Storage(format!("the NameNode answered with {class}"))
         }
         HdfsError::NoSASLMechanism | HdfsError::GSSAPIError(..) => Problem::Storage(format!(
-            "HDFS needs a Kerberos ticket, from kinit or KRB5_CLIENT_KTNAME ({error})"
+            "HDFS needs a Kerberos ticket, from kinit or KRB5_CLIENT_KTNAME; it does not use the \
+             `keytab` option ({error})"
         )),
         other => Problem::Storage(masked_path(&other.to_string())),
     }

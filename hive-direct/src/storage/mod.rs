@@ -19,6 +19,9 @@ use self::bridge::Bridge;
 pub(crate) use self::chunks::Chunks;
 use crate::Problem;
 
+/// The HDFS client has no time limit of its own, and does not pass over a NameNode that is silent.
+const GREETING: Duration = Duration::from_secs(30);
+
 /// How to reach storage. What it leaves out comes from the environment.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -88,9 +91,11 @@ impl Default for StorageOptions {
 }
 
 impl StorageOptions {
-    /// Whether some store knows this key. Hadoop's, which have dots, cannot be checked.
+    /// Whether some store knows this key. Those for HDFS, which have dots, cannot be checked.
     pub fn knows(key: &str) -> bool {
-        key.contains('.') || object::knows(key)
+        let is_for_hadoops_own_client =
+            ["fs.s3", "fs.azure.", "fs.gs."].iter().any(|start| key.starts_with(start));
+        (key.contains('.') && !is_for_hadoops_own_client) || object::knows(key)
     }
 }
 
@@ -150,7 +155,11 @@ impl Storage {
                      path, set local_files=true",
                 );
             }
-            (_, "hdfs") => Store::Hdfs(hdfs::connect(&root, &self.options, self.bridge.handle()?)?),
+            (_, "hdfs") => {
+                let client = hdfs::connect(&root, &self.options, self.bridge.handle()?)?;
+                self.bridge.wait_for(GREETING, hdfs::greet(client.clone()))?;
+                Store::Hdfs(client)
+            }
             _ => Store::Object(object::connect(scheme, authority, &self.options)?),
         };
         Ok((stores.entry(root).or_insert(store).clone(), path.into()))

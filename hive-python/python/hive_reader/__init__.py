@@ -23,6 +23,7 @@ from ._errors import (
     ProtocolError,
     QueryError,
     SchemaMismatchError,
+    StorageError,
     TimeoutError,
     UnsupportedError,
 )
@@ -53,6 +54,7 @@ __all__ = [
     "Result",
     "SchemaMismatchError",
     "Storage",
+    "StorageError",
     "TableRecord",
     "TimeoutError",
     "UnsupportedError",

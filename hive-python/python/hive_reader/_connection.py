@@ -30,7 +30,8 @@ def connect(
 
     Args:
         url: A `jdbc:hive2://` URL as for beeline, or `hive://user@host:port/database?key=value`.
-            The default is the variable `HIVE_URL`. The catalog needs none if `metastore` is given.
+            The default is the variable `HIVE_URL`. The catalog and direct reads need none if
+            `metastore` is given.
         progress: Whether a wait of over a second shows a bar. By default it does on a terminal
             and in a notebook.
         **options: Any option that a URL takes, such as `user`, `password`, `ca_file`, `keytab`,
@@ -87,8 +88,9 @@ class Connection:
             filter: Columns compared with constants, such as `"day >= '2026-01-01' AND id IN (1,
                 2)"`. It is parsed, and never pasted into SQL.
             limit: The most rows to read, counted after the filter.
-            route: Where the rows come from. Only HiveServer2 can be read, so `"auto"` is
-                `"hs2"` and `"direct"` is refused.
+            route: Where the rows come from. `"direct"` reads a Parquet or ORC table's files, in
+                no fixed order and without HiveServer2's row filters and masks, or says why it
+                cannot. `"auto"` goes through HiveServer2 in that case.
         """
         scan = self._scan(name, columns, filter, limit, route)
         return Result(self._hive.read(scan, new_bar(self._progress)), self._progress)
@@ -101,9 +103,13 @@ class Connection:
         filter: str | None = None,
         limit: int | None = None,
         route: Route = "hs2",
+        json: bool = False,
     ) -> str:
-        """What `table` would do: its route, what is pushed to Hive, and the SQL. No query runs."""
-        return self._hive.plan(self._scan(name, columns, filter, limit, route))[1]
+        """What `table` would do, as lines or as JSON: its route, why that is not direct, what is
+        pushed down, and the SQL or the files kept. No query runs.
+        """
+        plan = self._hive.plan(self._scan(name, columns, filter, limit, route))
+        return plan.json if json else plan.text
 
     def databases(self) -> list[str]:
         """The databases' names, sorted."""

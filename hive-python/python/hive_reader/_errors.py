@@ -62,6 +62,10 @@ class ProtocolError(Error):
     """The server's reply is malformed or over a limit."""
 
 
+class StorageError(Error):
+    """A file cannot be fetched or decoded, or has changed since the read was planned."""
+
+
 class TimeoutError(Error):
     """A deadline passed, here or on the server."""
 

@@ -6,17 +6,17 @@ use std::io::stdin;
 
 use anyhow::{Context, Result, bail};
 use hs2_proto::generated::TOpenSessionReq;
-use integration::lab::{LDAP_PASSWORD, LDAP_USER};
+use integration::lab::{Hdfs, LDAP_PASSWORD, LDAP_USER};
 use integration::proxy::{Action, Exchange, Proxy};
 use integration::{every_type, fixture};
 use serde_json::{Value, json};
 
 fn main() -> Result<()> {
-    let mut proxies = HashMap::new();
+    let (mut proxies, mut hdfs) = (HashMap::new(), None);
     for line in stdin().lines() {
         let words: Vec<String> = serde_json::from_str(&line?)?;
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        match answer(&words, &mut proxies) {
+        match answer(&words, &mut proxies, &mut hdfs) {
             Ok(value) => println!("{}", json!({"value": value})),
             Err(error) => println!("{}", json!({"error": format!("{error:#}")})),
         }
@@ -24,7 +24,11 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn answer(words: &[&str], proxies: &mut HashMap<String, Proxy>) -> Result<Value> {
+fn answer(
+    words: &[&str],
+    proxies: &mut HashMap<String, Proxy>,
+    hdfs: &mut Option<Hdfs>,
+) -> Result<Value> {
     let lab = fixture::lab();
     let named = |port: &str| proxies.get(port).context("no such proxy");
     Ok(match *words {
@@ -39,6 +43,21 @@ fn answer(words: &[&str], proxies: &mut HashMap<String, Proxy>) -> Result<Value>
             json!({"url": cell.url, "environment": cell.environment})
         }
         ["ca_file"] => json!(lab.pki()?.path("ca.pem")),
+        ["hdfs"] => {
+            json!(format!("hdfs://localhost:{}", hdfs.insert(Hdfs::start(lab.jars())?).port))
+        }
+        // Gives the environment of a client that has a keytab and no ticket.
+        ["secure_hdfs"] => {
+            let (hdfs, kdc) = (hdfs.as_mut().context("no HDFS")?, lab.kdc()?);
+            hdfs.secure(kdc)?;
+            let mut environment: HashMap<_, _> = kdc.environment("worker").into_iter().collect();
+            let files = [
+                ("KRB5_CLIENT_KTNAME", kdc.folder.join("ana.keytab")),
+                ("HADOOP_CONF_DIR", hdfs.client_folder(true)?),
+            ];
+            environment.extend(files.map(|(name, path)| (name.into(), path.display().to_string())));
+            json!(environment)
+        }
         ["numbers"] => json!(fixture::numbers()),
         ["every_type", table] => {
             let cases: Vec<_> = every_type::CASES.iter().collect();

@@ -35,6 +35,7 @@ pub const HIVE_4_0: Distribution = Distribution {
             "org.apache.tez:tez-mapreduce:0.10.4",
             "org.apache.tez:tez-runtime-library:0.10.4",
             "org.pac4j:pac4j-core:4.5.5",
+            "org.lz4:lz4-java:1.8.0",
         ],
         schema: Some("hive-schema-4.0.0.derby.sql"),
     },
@@ -225,6 +226,12 @@ impl Distribution {
 }
 
 impl Jars {
+    /// With every jar in `folder` too.
+    pub fn with(mut self, folder: &Path) -> Jars {
+        self.class_path.push(folder.join("*"));
+        self
+    }
+
     /// One of the JDK's programs, with `folder` and then every jar on its class path.
     pub fn tool(&self, name: &str, folder: &Path) -> Command {
         let mut class_path = OsString::from(folder);

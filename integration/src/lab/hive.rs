@@ -50,9 +50,18 @@ impl Lab {
         lifetime: Lifetime,
         settings: &[(&str, &str)],
     ) -> Result<Lab> {
-        let jars = distribution.jars()?;
+        Lab::start_from(distribution.jars()?, lifetime, settings, &[])
+    }
+
+    /// The same on these jars, with further JVM options.
+    pub fn start_from(
+        jars: Jars,
+        lifetime: Lifetime,
+        settings: &[(&str, &str)],
+        options: &[String],
+    ) -> Result<Lab> {
         let metastore_port = free_port()?;
-        let options = metastore_options(&jars, metastore_port);
+        let options = [&metastore_options(&jars, metastore_port), options].concat();
         let server = Server::start(&jars, lifetime, metastore_port, settings, &options)?;
         Ok(Lab {
             server,

@@ -33,26 +33,11 @@ const MAVEN_SETTINGS: &str = "<settings><mirrors><mirror><id>central-only</id>\
 
 /// Puts what `pom` needs into `jars`, and the named Derby script beside that.
 pub(super) fn download(folder: &Path, pom: &str, schema: Option<&str>) -> Result<()> {
-    machine::require("maven", &["which", "mvn"])?;
-    let jdk = machine::jdk(17)?;
     fs::write(folder.join("pom.xml"), pom)?;
-    fs::write(folder.join("settings.xml"), MAVEN_SETTINGS)?;
-    let repository = format!("-Dmaven.repo.local={}", machine::cache()?.join("maven").display());
-    let maven = |goal: &str, arguments: &[&str]| {
-        machine::output(
-            Command::new("mvn")
-                .current_dir(folder)
-                .env("JAVA_HOME", &jdk)
-                .args(["--batch-mode", "--quiet", "--global-settings", "settings.xml"])
-                .arg(&repository)
-                .arg(format!("org.apache.maven.plugins:maven-dependency-plugin:3.6.1:{goal}"))
-                .args(arguments),
-        )
-    };
-    maven("copy-dependencies", &["-DincludeScope=runtime", "-DoutputDirectory=jars"])?;
+    maven(folder, "copy-dependencies", &["-DincludeScope=runtime", "-DoutputDirectory=jars"])?;
     let Some(schema) = schema else { return Ok(()) };
     let artifact = format!("-Dartifact={SCHEMA_ARCHIVE}");
-    maven("copy", &[&artifact, "-Dmdep.stripVersion", "-DoutputDirectory=."])?;
+    maven(folder, "copy", &[&artifact, "-Dmdep.stripVersion", "-DoutputDirectory=."])?;
     let archive = folder.join("hive-standalone-metastore-server-bin.tar.gz");
     let script = machine::output(
         Command::new("tar")
@@ -62,6 +47,25 @@ pub(super) fn download(folder: &Path, pom: &str, schema: Option<&str>) -> Result
     )?;
     fs::write(folder.join(schema), script)?;
     Ok(fs::remove_file(archive)?)
+}
+
+/// Puts these jars into `folder`, without their dependencies.
+pub(super) fn copy(folder: &Path, artifacts: &[&str]) -> Result<()> {
+    let copy = |name: &&str| {
+        maven(folder, "copy", &[&format!("-Dartifact={name}"), "-DoutputDirectory=."])
+    };
+    artifacts.iter().try_for_each(copy)
+}
+
+fn maven(folder: &Path, goal: &str, arguments: &[&str]) -> Result<()> {
+    machine::require("maven", &["which", "mvn"])?;
+    fs::write(folder.join("settings.xml"), MAVEN_SETTINGS)?;
+    let mut maven = Command::new("mvn");
+    maven.current_dir(folder).env("JAVA_HOME", machine::jdk(17)?);
+    maven.args(["--batch-mode", "--quiet", "--global-settings", "settings.xml"]);
+    maven.arg(format!("-Dmaven.repo.local={}", machine::cache()?.join("maven").display()));
+    maven.arg(format!("org.apache.maven.plugins:maven-dependency-plugin:3.6.1:{goal}"));
+    machine::output(maven.args(arguments)).map(drop)
 }
 
 pub(super) fn pom(artifacts: &[&str]) -> String {

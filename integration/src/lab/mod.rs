@@ -1,6 +1,7 @@
 //! Real servers, started from their published artifacts and reachable on loopback only.
 
 mod distribution;
+mod hdfs;
 mod hive;
 mod jwt;
 mod kdc;
@@ -8,6 +9,7 @@ mod ldap;
 mod loopback;
 mod maven;
 mod metastore;
+mod minio;
 mod pki;
 mod process;
 mod profile;
@@ -15,11 +17,13 @@ mod settings;
 mod zookeeper;
 
 pub use distribution::{DISTRIBUTIONS, Distribution, HIVE_3_1, HIVE_4_0, Jars, SPARK_3_5};
+pub use hdfs::Hdfs;
 pub use hive::{Lab, Server};
 pub use jwt::Issuer;
 pub use kdc::{Kdc, REALM};
 pub use ldap::{LDAP_PASSWORD, LDAP_USER};
 pub use loopback::shim;
+pub use minio::Minio;
 pub use pki::{Gateway, Pki, STORE_PASSWORD};
 pub use process::{Lifetime, free_port};
 pub use profile::{Cell, HTTP_PATH, PROFILES, Setup};

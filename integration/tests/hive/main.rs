@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod bad_input;
+mod direct;
 mod faults;
 mod filters;
 mod http;

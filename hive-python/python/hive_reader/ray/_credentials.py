@@ -46,6 +46,19 @@ class Credentials:
         kept = _keep(json.dumps([config.url, config.options]), os.getpid())
         return Credentials(replace(config, url=None, options=[]), kept, delegated)
 
+    @staticmethod
+    def for_splits(config: Config, hive: _native.Hive) -> Credentials:
+        """Such a task needs no server, so it gets the options for storage alone."""
+        options = hive.split_options()
+        if options is None:
+            return Credentials.for_workers(config, hive, delegate=False)
+        return Credentials(Config(None, options, {}, [], None), None, [])
+
+    def for_reading_splits(self) -> _native.Hive:
+        return (
+            self.on_worker().open() if self.kept else _native.Hive.for_splits(self.config.options)
+        )
+
     @property
     def stay_on_driver_node(self) -> bool:
         return self.kept is not None

@@ -1,21 +1,20 @@
-"""The datasource that Ray optimises, and the task that it runs."""
+"""The datasource that Ray optimises."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pyarrow
 from ray.data import DataContext, Datasource, ReadTask
-from ray.data.block import BlockAccessor, BlockMetadata
+from ray.data.block import BlockMetadata
 from ray.data.expressions import Expr
 
-from .. import _relay
-from .._errors import NotFoundError, SchemaMismatchError
+from .. import _native, _relay
+from .._errors import NotFoundError
 from . import _pushdown, _replay
 from ._credentials import Credentials
+from ._tasks import FilesTask, QueryTask, Shape
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +27,8 @@ class Plan:
     """The `char` columns."""
     column_size: float | None = None
     """An estimate of an average column's bytes."""
+    splits: list[bytes] | None = None
+    """The pinned files, if the route is direct."""
 
 
 # The ignores are for checking with and without Ray installed.
@@ -82,32 +83,43 @@ class HiveDatasource(Datasource):  # type: ignore[misc, unused-ignore]
         per_task_row_limit: int | None = None,
         data_context: DataContext | None = None,
     ) -> list[ReadTask]:
+        plan, predicate, columns = self._plan, self._predicate_expr, self._columns()
         # Ray passes its context only when it is about to execute.
         if data_context is not None:
-            _replay.check_settings(data_context)
+            _replay.check_settings(data_context, may_retry=plan.splits is not None)
             _replay.check_ledger()
-        work, predicate, columns = self._plan.work, self._predicate_expr, self._columns()
-        fetched = columns
+        work, fetched, pushed = plan.work, columns, None
+        if predicate is not None:
+            fetched = columns + sorted((_pushdown.columns_in(predicate) or set()) - {*columns})
+            pushed = _pushdown.widen(predicate, plan.schema, plan.padded)
+        shape = Shape(self._schema(fetched), predicate, columns)
+
+        def for_ray(task: QueryTask | FilesTask, size: int | None) -> ReadTask:
+            # A row count here would be returned by `count()`, and Hive's statistics may be stale.
+            metadata = BlockMetadata(
+                num_rows=None, size_bytes=size, input_files=None, exec_stats=None
+            )
+            return ReadTask(task.read, metadata, self._schema(columns), per_task_row_limit)
+
+        size = self.estimate_inmemory_data_size()
+        if plan.splits is not None:
+            narrowed = (_native.narrow_split(split, fetched, pushed) for split in plan.splits)
+            kept = [split for split, _ in filter(None, narrowed)]
+            count = max(1, min(parallelism, len(kept)))
+            size = size and max(1, size * len(kept) // max(1, len(plan.splits)) // count)
+            shares = (
+                kept[n * len(kept) // count : (n + 1) * len(kept) // count] for n in range(count)
+            )
+            return [
+                for_ray(FilesTask(self._credentials, _replay.Ticket(), shape, share), size)
+                for share in shares
+            ]
         if isinstance(work, _relay.Table):
-            if predicate is not None:
-                fetched = columns + sorted((_pushdown.columns_in(predicate) or set()) - {*columns})
-                pushed = _pushdown.widen(predicate, self._plan.schema, self._plan.padded)
-                work = replace(work, pushed=pushed)
-            elif per_task_row_limit is not None:
+            work = replace(work, columns=fetched, pushed=pushed)
+            if predicate is None and per_task_row_limit is not None:
                 limits = [each for each in (work.limit, per_task_row_limit) if each is not None]
                 work = replace(work, limit=min(limits))
-            work = replace(work, columns=fetched)
-        task = _Task(
-            self._credentials, _replay.Ticket(), work, self._schema(fetched), predicate, columns
-        )
-        # A row count here would be returned by `count()`, and Hive's statistics may be stale.
-        metadata = BlockMetadata(
-            num_rows=None,
-            size_bytes=self.estimate_inmemory_data_size(),
-            input_files=None,
-            exec_stats=None,
-        )
-        return [ReadTask(task.read, metadata, self._schema(columns), per_task_row_limit)]
+        return [for_ray(QueryTask(self._credentials, _replay.Ticket(), shape, work), size)]
 
     def _columns(self) -> list[str]:
         chosen = self._projection_map
@@ -115,31 +127,3 @@ class HiveDatasource(Datasource):  # type: ignore[misc, unused-ignore]
 
     def _schema(self, columns: list[str]) -> pyarrow.Schema:
         return pyarrow.schema([self._plan.schema.field(name) for name in columns])
-
-
-@dataclass(frozen=True, repr=False)
-class _Task:
-    credentials: Credentials
-    ticket: _replay.Ticket
-    work: _relay.Work
-    fetched: pyarrow.Schema
-    predicate: Expr | None
-    columns: list[str]
-
-    def read(self) -> Iterator[pyarrow.Table]:
-        self.ticket.spend()
-        with self.credentials.explaining_errors():
-            for block in _relay.read(self.credentials.on_worker(), self.work):
-                if block.schema != self.fetched:
-                    raise SchemaMismatchError(
-                        "the table's columns changed after read_hive planned it; call that again"
-                    )
-                # Hive's filter only narrows the rows. Ray's own code decides, as without pushdown.
-                if self.predicate is not None:
-                    block = _accessor(block).filter(self.predicate)
-                # With no columns this adds the placeholder by which Ray counts rows.
-                yield _accessor(block).select(self.columns)
-
-
-def _accessor(block: pyarrow.Table) -> Any:
-    return BlockAccessor.for_block(block)

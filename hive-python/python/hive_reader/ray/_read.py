@@ -21,12 +21,14 @@ from . import _replay
 from ._credentials import Credentials
 from ._datasource import HiveDatasource, Plan
 
+# A guess at how much larger rows are in Arrow than in their files.
+_EXPANSION = 5
 _NOT_OFFERED = {
     "ray_remote_args": "it can turn retries on; give num_cpus, memory and the like by name",
     "max_retries": "a query is never replayed",
     "retry_exceptions": "a query is never replayed",
     "compute": "an actor pool retries its tasks",
-    "concurrency": "a read through HiveServer2 is one task",
+    "concurrency": "a query is one task; for files, override_num_blocks sets how many there are",
     "parallelism": "use override_num_blocks",
 }
 
@@ -58,6 +60,7 @@ def read_hive(
 
     This call plans from metadata, and runs no data query. Each execution of the Dataset runs one,
     in one task that streams blocks and is never retried. Call `materialize()` to read only once.
+    On the direct route the files are pinned by this call, and read by many tasks that may be retried.
 
     Args:
         table: `table` or `database.table`. Give this or `query`.
@@ -73,7 +76,8 @@ def read_hive(
         delegate: Under Kerberos, whether the task gets a delegation token. With `False` it signs
             in with its own node's ticket, or with `keytab`.
         override_num_blocks: Into how many blocks Ray should split the output, at least. By default
-            blocks are cut by size alone. The query is never split.
+            blocks are cut by size alone. A query is never split. On the direct route it is also
+            the most tasks; by default there is one for each `split_size` of files.
         num_cpus, num_gpus, memory, resources, accelerator_type, label_selector, fallback_strategy,
             runtime_env: For the task, as in `ray.data.read_datasource`.
         **options: As for `hive_reader.connect`. A password never goes to Ray: with
@@ -82,7 +86,6 @@ def read_hive(
     """
     for key in options.keys() & _NOT_OFFERED.keys():
         raise InvalidInputError(f"read_hive does not take `{key}`: {_NOT_OFFERED[key]}")
-    _replay.check_settings(ray.data.DataContext.get_current())
     config = Config.of(url, {"user": user, **options})
     hive = config.open()
 
@@ -107,10 +110,26 @@ def read_hive(
     else:
         raise InvalidInputError("give either `table` or `query`")
 
-    source = HiveDatasource(plan, Credentials.for_workers(config, hive, delegate=delegate))
+    _replay.check_settings(ray.data.DataContext.get_current(), may_retry=plan.splits is not None)
+    if plan.splits is None:
+        credentials, retries = (
+            Credentials.for_workers(config, hive, delegate=delegate),
+            _no_retries(),
+        )
+    else:
+        credentials, retries = Credentials.for_splits(config, hive), {}
+        if credentials.stay_on_driver_node:
+            warnings.warn(
+                "a storage_option holds a secret, so every task runs on this node; give it in the "
+                "workers' environment instead",
+                stacklevel=2,
+            )
+    if override_num_blocks is None:
+        # Ray's own default cuts a few tasks' every block towards 200, however small.
+        override_num_blocks = max(1, len(plan.splits or []))
+    source = HiveDatasource(plan, credentials)
     for_task = {
-        # Ray's own default cuts one task's every block into 200, however small.
-        "override_num_blocks": 1 if override_num_blocks is None else override_num_blocks,
+        "override_num_blocks": override_num_blocks,
         "num_cpus": num_cpus,
         "num_gpus": num_gpus,
         "memory": memory,
@@ -123,7 +142,7 @@ def read_hive(
     given = {key: value for key, value in for_task.items() if value is not None}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
-        dataset: ray.data.Dataset = ray.data.read_datasource(source, **given, **_no_retries())
+        dataset: ray.data.Dataset = ray.data.read_datasource(source, **given, **retries)
     return dataset
 
 
@@ -135,8 +154,15 @@ def _no_retries() -> dict[str, Any]:
 
 
 def _plan(hive: _native.Hive, table: Table) -> Plan:
-    schema = pyarrow.schema(hive.plan(table.scan(hive))[0])
+    planned = hive.plan(table.scan(hive))
+    schema, splits = pyarrow.schema(planned.schema), planned.splits
     hive_types = {name: kind for name, kind, _, _ in hive.describe(table.name)}
+    padded = frozenset(name for name, kind in hive_types.items() if kind.startswith("char"))
+    if splits is not None:
+        in_memory = _EXPANSION * sum(size for _, size in splits)
+        return Plan(
+            table, schema, padded, in_memory / len(hive_types), [each for each, _ in splits]
+        )
     try:
         rows, size = hive.statistics(table.name)
     except Error:
@@ -144,6 +170,6 @@ def _plan(hive: _native.Hive, table: Table) -> Plan:
     column_size = size / len(hive_types) if size else None
     if column_size and table.limit is not None:
         column_size = column_size * min(1, table.limit / rows) if rows else None
-    padded = {name for name, kind in hive_types.items() if kind.startswith("char")}
-    # Naming the columns keeps one that is added later out of the result.
-    return Plan(replace(table, columns=schema.names), schema, frozenset(padded), column_size)
+    # Naming the columns keeps one that is added later out of the result, and naming the
+    # route keeps the task from choosing another.
+    return Plan(replace(table, columns=schema.names, route="hs2"), schema, padded, column_size)

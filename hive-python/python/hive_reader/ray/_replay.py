@@ -1,14 +1,16 @@
-"""Keeps Ray from running one execution's query twice, or hiding its failure."""
+"""Keeps Ray from running one execution's query twice, or hiding a read's failure."""
 
 from __future__ import annotations
 
 import threading
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ray
 from ray.data import DataContext
-from ray.exceptions import RayActorError
+from ray.exceptions import RayActorError, RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from .._errors import UnsupportedError
@@ -18,12 +20,14 @@ _turn = threading.RLock()
 _ledgers: dict[tuple[str, str], Any] = {}
 
 
-def check_settings(context: DataContext) -> None:
+def check_settings(context: DataContext, *, may_retry: bool) -> None:
     if context.max_errored_blocks != 0:
         raise UnsupportedError(
             "with DataContext.max_errored_blocks, Ray would return a failed read's rows as if they "
             "were all; set it to 0 for the read, and materialize() that"
         )
+    if may_retry:
+        return
     if getattr(context, "retried_map_errors", False) and context.max_map_retries != 0:
         raise UnsupportedError(
             "with DataContext.retried_map_errors and max_map_retries, Ray would run a failed query "
@@ -43,7 +47,7 @@ class ReplayRefused(BaseException):
 
 
 class Ticket:
-    """The right to send one query. Each attempt at a task holds the same ticket."""
+    """Tells a task's first attempt from later ones, which all hold the same ticket."""
 
     def __init__(self) -> None:
         self._ledger = _ledger()
@@ -62,6 +66,20 @@ class Ticket:
                 "the task that read from Hive was lost, and Ray tried it again. A second query "
                 "could give other rows, so none was sent"
             )
+
+    @contextmanager
+    def retriable(self) -> Iterator[None]:
+        """For a task that may run again. Only then could Ray drop its error."""
+        try:
+            is_first = ray.get(self._ledger.spend.remote(self._number))
+        except RayError:
+            is_first = False
+        try:
+            yield
+        except Exception as error:
+            if is_first:
+                raise
+            raise ReplayRefused(f"a task failed when Ray tried it again: {error}") from error
 
 
 def check_ledger() -> None:

@@ -1,0 +1,44 @@
+//! A planned read, and its splits as bytes.
+
+use hive_reader::{Route, Split};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::capsule::Schema;
+use crate::error::OrRaise;
+use crate::predicate;
+
+#[pyclass(frozen, get_all, module = "hive_reader._native")]
+pub(crate) struct Plan {
+    schema: Py<Schema>,
+    text: String,
+    json: String,
+    /// Each with the length of its files. `None` unless the route is direct.
+    splits: Option<Vec<(Py<PyBytes>, u64)>>,
+}
+
+impl Plan {
+    pub(crate) fn of(py: Python<'_>, plan: hive_reader::Plan) -> PyResult<Plan> {
+        let (text, json, route) = (plan.explain(), plan.explain_json(), plan.route());
+        let schema = Py::new(py, Schema(plan.schema()))?;
+        let splits = || plan.into_splits().iter().map(|split| shipped(py, split)).collect();
+        Ok(Plan { schema, text, json, splits: (route == Route::Direct).then(splits) })
+    }
+}
+
+/// `filter` is as [`predicate`] describes it.
+#[pyfunction]
+pub(crate) fn narrow_split(
+    py: Python<'_>,
+    split: &[u8],
+    columns: Vec<String>,
+    filter: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Option<(Py<PyBytes>, u64)>> {
+    let filter = filter.map(predicate::parse).transpose()?;
+    let narrower = Split::from_bytes(split).and_then(|split| split.narrow(&columns, filter));
+    Ok(narrower.or_raise(py)?.map(|split| shipped(py, &split)))
+}
+
+fn shipped(py: Python<'_>, split: &Split) -> (Py<PyBytes>, u64) {
+    (PyBytes::new(py, &split.to_bytes()).unbind(), split.file_bytes().unwrap_or_default())
+}

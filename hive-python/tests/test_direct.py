@@ -1,0 +1,139 @@
+"""The direct route, from Python and spread over Ray's workers."""
+
+import json
+import os
+import pickle
+import signal
+from contextlib import nullcontext
+from datetime import datetime
+from pathlib import Path
+
+import hive_reader
+import pyarrow as pa
+import pytest
+import ray
+from consumers import NUMBERS
+from hive_reader.ray import read_hive
+from hive_reader.ray._datasource import HiveDatasource
+from lab import output, python
+from pyarrow import orc, parquet
+from ray.data.expressions import col
+
+QUARTERS = [{**row, "q": row["id"] // 5000} for row in NUMBERS]
+DIRECT = {"route": "direct", "local_files": True}
+
+
+def by_id(rows):
+    return sorted(rows, key=lambda row: row["id"])
+
+
+def tasks_of(dataset, parallelism=100):
+    (read,) = [
+        op for op in dataset._logical_plan.dag.post_order_iter() if hasattr(op, "datasource")
+    ]
+    assert isinstance(read.datasource, HiveDatasource)
+    return read.datasource.get_read_tasks(parallelism)
+
+
+def test_the_metastore_alone_reads_and_explains(lab):
+    hive = hive_reader.connect(metastore=lab.facts["metastore"], local_files=True)
+    assert (
+        by_id(hive.table(lab.quarters("q_plain"), route="auto").to_arrow().to_pylist()) == QUARTERS
+    )
+    facts = json.loads(hive.explain("q_plain", filter="q = 1", route="direct", json=True))
+    assert facts["partitions"] == {"kept": 1, "total": 4}
+
+
+@pytest.mark.parametrize("kind", ["parquet", "orc"])
+def test_files_from_pyarrow(lab, tmp_path, kind):
+    def read(name, moment):
+        (tmp_path / name).mkdir()
+        # Long text, which a dictionary makes small.
+        table = pa.table({"t": [moment] * 2000, "text": ["x" * 50_000] * 2000})
+        if kind == "orc":
+            orc.write_table(table, tmp_path / name / "0", dictionary_key_size_threshold=1.0)
+        else:
+            parquet.write_table(table, tmp_path / name / "0")
+        lab.run(
+            f"CREATE EXTERNAL TABLE {name}_{kind} (t timestamp, text string) STORED AS {kind} "
+            f"LOCATION '{tmp_path / name}'"
+        )
+        hive = hive_reader.connect(lab.url, local_files=True)
+        batches = list(hive.table(f"{name}_{kind}", route="direct"))
+        assert pa.Table.from_batches(batches) == table
+        assert max(batch.nbytes for batch in batches) < 8 << 20
+
+    read("recent", datetime(2026, 1, 31, 9, 30, 0, 250_000))
+    with pytest.raises(hive_reader.UnsupportedError, match="1970") if kind == "orc" else nullcontext():
+        read("early", datetime(1960, 1, 1, 0, 0, 0, 250_000))
+
+
+def test_a_forked_process_reads_too(lab):
+    program = """
+        import os
+        hive = hive_reader.connect(sys.argv[1], local_files=True)
+        count = lambda: hive.table(sys.argv[2], route="direct").to_arrow().num_rows
+        print(count(), flush=True)
+        if os.fork() == 0:
+            print(count(), flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert output(python(program, lab.url, lab.quarters("q_plain"))).split() == ["20000"] * 2
+
+
+def test_ray_spreads_splits_and_needs_no_server_or_password(lab, context):
+    proxy, table = lab.proxy(), lab.quarters("q_plain")
+    options = {"password": "hunter2", "allow_cleartext": True, "split_size": "20kB", **DIRECT}
+    dataset = read_hive(table, url=proxy.url, **options)
+    sessions, tasks = proxy["sessions"], tasks_of(dataset)
+    assert len(tasks) > 4 and len(tasks_of(dataset, 3)) == 3
+    assert b"hunter2" not in ray.cloudpickle.dumps(tasks)
+    assert pickle.loads(ray.cloudpickle.dumps(tasks[0])).schema == dataset.schema().base_schema
+    assert by_id(dataset.take_all()) == QUARTERS and dataset.count() == 20_000
+    assert proxy["sessions"] == sessions and proxy["statements"] == []
+
+
+def test_ray_pushes_down_into_pinned_files(lab, context):
+    table = lab.quarters("q_pinned")
+    dataset = read_hive(table, url=lab.url, split_size="20kB", **DIRECT)
+    for file in Path(lab.facts["folder"], "files", table, "q=0").iterdir():
+        file.unlink()
+    narrow = dataset.filter(expr=(col("q") == 2) & (col("id") < 10_002)).select_columns("name")
+    assert sorted(row["name"] for row in narrow.take_all()) == ["row 10000", "row 10001"]
+    assert dataset.filter(expr=col("q") > 9).materialize().columns() == ["id", "name", "q"]
+    with pytest.raises(hive_reader.StorageError, match="changed or deleted"):
+        dataset.materialize()
+
+
+def test_a_limit_and_a_table_that_is_refused(lab, context):
+    assert read_hive(lab.quarters("q_plain"), url=lab.url, limit=6000, **DIRECT).count() == 6000
+    assert read_hive("numbers", url=lab.url, route="auto", local_files=True).count() == 20_000
+    with pytest.raises(hive_reader.UnsupportedError, match="not Parquet or ORC"):
+        read_hive("numbers", url=lab.url, **DIRECT)
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "the files go"])
+def test_a_killed_worker_is_retried_and_gives_every_row_once_or_fails(
+    lab, context, tmp_path, meanwhile
+):
+    table = lab.quarters("q_plain" if meanwhile == "nothing" else "q_lost")
+    folder, marker = Path(lab.facts["folder"], "files", table), tmp_path / "killed"
+    context.target_max_block_size = 20_000
+
+    # Ray runs this inside the read task, after it has handed on some blocks.
+    def die_once(batch):
+        if 12_000 in batch["id"] and not marker.exists():
+            marker.touch()
+            for file in folder.glob("*/*") if meanwhile != "nothing" else []:
+                file.unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return batch
+
+    dataset = read_hive(table, url=lab.url, **DIRECT).map_batches(die_once, batch_size=None)
+    if meanwhile == "nothing":
+        assert by_id(dataset.take_all()) == QUARTERS
+    else:
+        with pytest.raises(ray.exceptions.RayError, match="Ray tried it again"):
+            dataset.take_all()
+    assert marker.exists()

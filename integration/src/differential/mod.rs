@@ -1,0 +1,230 @@
+//! Tables from real Hive, Spark and other writers, each read on both routes and compared.
+
+mod by_hive;
+mod by_others;
+mod by_spark;
+mod layouts;
+
+use std::panic::resume_unwind;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Context, Result, bail, ensure};
+use hive_reader::{Error, ErrorKind, Hive, Route, Scan};
+
+use crate::lab::{Distribution, Lab, Lifetime, Server};
+use crate::rows;
+
+/// The zone of the second server. The first is in UTC.
+const FAR_ZONE: &str = "America/Los_Angeles";
+
+/// What the direct route must do with a table.
+#[derive(Clone, Copy, Debug)]
+enum Expect {
+    /// Give what HiveServer2 gives, which is this many rows.
+    Rows(usize),
+    /// Refuse at planning, with these words.
+    Refusal(&'static str),
+    /// Fail while reading, with these words.
+    Failure(&'static str),
+}
+
+/// Two servers in different time zones on one metastore, and what has been found so far.
+struct Suite {
+    lab: Lab,
+    far: Server,
+    is_hive_4: bool,
+    /// Options for the reads of the tables that follow.
+    options: Vec<(&'static str, &'static str)>,
+    checked: Vec<Expect>,
+    wrong: Vec<String>,
+}
+
+/// Fails with every difference, and otherwise says how many tables were compared.
+pub fn run(distribution: &'static Distribution) -> Result<String> {
+    let lab = Lab::start(distribution, Lifetime::Tethered, &[])?;
+    let far = lab.add_server(&[], &[format!("-Duser.timezone={FAR_ZONE}")])?;
+    let is_hive_4 = distribution.name.starts_with('4');
+    let mut suite =
+        Suite { lab, far, is_hive_4, options: Vec::new(), checked: Vec::new(), wrong: Vec::new() };
+    let groups = [by_hive::TABLES, layouts::TABLES, by_others::TABLES, by_spark::TABLES];
+    for tables in groups.concat() {
+        suite.options.clear();
+        let started = std::time::Instant::now();
+        let outcome = tables(&mut suite);
+        eprintln!("TIMING {} {:?}", suite.checked.len(), started.elapsed());
+        suite.note(outcome);
+    }
+    ensure!(suite.wrong.is_empty(), "\n{}", suite.wrong.join("\n"));
+    let equal = suite.checked.iter().filter(|expect| matches!(expect, Expect::Rows(_))).count();
+    ensure!(equal >= 40, "only {equal} tables were compared");
+    Ok(format!(
+        "{equal} tables are equal on both routes, and {} are refused",
+        suite.checked.len() - equal
+    ))
+}
+
+type Tables = &'static [fn(&mut Suite) -> Result<()>];
+
+impl Suite {
+    fn folder(&self, name: &str) -> PathBuf {
+        self.lab.server.folder.join("files").join(name)
+    }
+
+    fn run(&self, sql: &str) -> Result<()> {
+        run_on(&self.lab.server, sql)
+    }
+
+    /// Declares a table over a folder of the suite's. `tail` is what precedes `LOCATION`.
+    fn declare(&self, name: &str, columns: &str, tail: &str, folder: &str) -> Result<()> {
+        let location = self.folder(folder);
+        self.run(&format!(
+            "CREATE EXTERNAL TABLE {name} ({columns}) {tail} LOCATION '{}'",
+            location.display()
+        ))
+    }
+
+    /// Declares a table over files that exist, and checks it.
+    fn view(
+        &mut self,
+        name: &str,
+        columns: &str,
+        format: &str,
+        folder: &str,
+        expect: Expect,
+    ) -> Result<()> {
+        self.declare(name, columns, &format!("STORED AS {format}"), folder)?;
+        self.check(name, expect, &[]);
+        Ok(())
+    }
+
+    /// Reads the table whole and under each filter, and on the far server too if it has times.
+    fn check(&mut self, table: &str, expect: Expect, filters: &[&str]) {
+        let whole = |server, zone| {
+            self.compare(server, zone, table, expect)
+                .with_context(|| format!("{table}, on a server in {zone}"))
+        };
+        let filtered = |filter: &&str| {
+            self.compare_filtered(table, filter).with_context(|| format!("{table}, where {filter}"))
+        };
+        let outcomes: Vec<_> = thread::scope(|scope| {
+            let other = scope
+                .spawn(|| if self.has_times(table)? { whole(&self.far, FAR_ZONE) } else { Ok(()) });
+            let mut outcomes = vec![whole(&self.lab.server, "UTC")];
+            outcomes.extend(filters.iter().map(filtered));
+            outcomes.push(other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            outcomes
+        });
+        outcomes.into_iter().for_each(|outcome| self.note(outcome));
+        self.checked.push(expect);
+    }
+
+    fn note(&mut self, outcome: Result<()>) {
+        // A server's message can run to hundreds of lines.
+        self.wrong.extend(outcome.err().map(|error| format!("{:.1500}", format!("{error:#}"))));
+    }
+
+    fn has_times(&self, table: &str) -> Result<bool> {
+        let columns =
+            self.hive(None, &[("metastore", &self.metastore())])?.describe(table)?.columns;
+        Ok(columns.iter().any(|column| {
+            column.type_name.contains("date") || column.type_name.contains("timestamp")
+        }))
+    }
+
+    fn compare(&self, server: &Server, zone: &str, table: &str, expect: Expect) -> Result<()> {
+        let scan = self.hive(Some(server), &[("metastore", &self.metastore())])?.table(table)?;
+        let direct = || scan.clone().route(Route::Direct);
+        let says = |error: &Error, words| {
+            ensure!(error.to_string().contains(words), "expected `{words}`, not: {error}");
+            Ok(())
+        };
+        let count = match expect {
+            Expect::Rows(count) => count,
+            Expect::Refusal(words) => {
+                return says(&direct().plan().err().context("it was not refused")?, words);
+            }
+            Expect::Failure(words) => {
+                return says(
+                    &rows::batches(Ok(direct().read()?)).err().context("it did not fail")?,
+                    words,
+                );
+            }
+        };
+        let served = same_rows(&scan)?;
+        ensure!(served.len() == count, "Hive has {} rows, not {count}", served.len());
+
+        // With less to ask, a read may refuse more, but must never differ.
+        let mut narrower = vec![self.hive(Some(server), &[])?];
+        if self.is_hive_4 {
+            narrower.push(
+                self.hive(None, &[("metastore", &self.metastore()), ("server_time_zone", zone)])?,
+            );
+        }
+        for hive in narrower {
+            match rows::sorted(hive.table(table)?.route(Route::Direct).read()) {
+                Ok(found) => same(&served, &found).context("with one catalog")?,
+                Err(error) => {
+                    let kind = error.downcast_ref::<Error>().map(Error::kind);
+                    ensure!(
+                        matches!(kind, Some(ErrorKind::Unsupported | ErrorKind::Conversion)),
+                        error
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn compare_filtered(&self, table: &str, filter: &str) -> Result<()> {
+        let hive = self.hive(Some(&self.lab.server), &[("metastore", &self.metastore())])?;
+        same_rows(&hive.table(table)?.filter_sql(filter)?).map(drop)
+    }
+
+    fn metastore(&self) -> String {
+        format!("thrift://127.0.0.1:{}", self.lab.metastore_port)
+    }
+
+    fn hive(&self, server: Option<&Server>, options: &[(&str, &str)]) -> Result<Hive> {
+        let builder =
+            Hive::builder().option("local_files", true).option("show_server_message", true);
+        let builder =
+            server.into_iter().fold(builder, |builder, server| builder.url(&server.url()));
+        let options = options.iter().chain(&self.options);
+        Ok(options.fold(builder, |builder, (key, value)| builder.option(key, value)).build()?)
+    }
+}
+
+fn run_on(server: &Server, sql: &str) -> Result<()> {
+    let hive = Hive::builder().url(&server.url()).option("show_server_message", true).build()?;
+    rows::batches(hive.script(sql)?.read()).map(drop).with_context(|| format!("{sql:.200}"))
+}
+
+/// HiveServer2's rows, once the direct route has given the same schema and rows.
+fn same_rows(scan: &Scan) -> Result<Vec<String>> {
+    let (served, direct) =
+        (scan.clone().read().context("HiveServer2")?, scan.clone().route(Route::Direct).read()?);
+    ensure!(served.schema() == direct.schema(), "the schemas differ");
+    let served = rows::sorted(Ok(served)).context("HiveServer2")?;
+    same(&served, &rows::sorted(Ok(direct))?).map(|()| served)
+}
+
+fn same(served: &[String], direct: &[String]) -> Result<()> {
+    if let Some((served, direct)) = served.iter().zip(direct).find(|(a, b)| a != b) {
+        bail!("\n  Hive:   {served}\n  direct: {direct}");
+    }
+    ensure!(
+        served.len() == direct.len(),
+        "Hive has {} rows, and the files {}",
+        served.len(),
+        direct.len()
+    );
+    Ok(())
+}
+
+/// The one data file in a folder.
+fn data_file(folder: &Path) -> Result<PathBuf> {
+    let mut entries = std::fs::read_dir(folder)?.flatten();
+    let found = entries.find(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
+    Ok(found.with_context(|| format!("{} is empty", folder.display()))?.path())
+}

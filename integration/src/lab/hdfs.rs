@@ -1,0 +1,123 @@
+//! A real HDFS, from the Hadoop jars that come with Hive.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use super::process::{Lifetime, Process, free_port, new_folder};
+use super::{Jars, Kdc, REALM, settings};
+
+/// A NameNode and a DataNode, with the encryption zone `/secret`.
+#[derive(Debug)]
+pub struct Hdfs {
+    /// The NameNode's port on 127.0.0.1.
+    pub port: u16,
+    jars: Jars,
+    process: Option<Process>,
+    /// It outlives the process, so that a secured one can take the files over.
+    data: TempDir,
+}
+
+impl Hdfs {
+    /// Starts an empty one that takes every client's word.
+    pub fn start(jars: &Jars) -> Result<Hdfs> {
+        let mut hdfs =
+            Hdfs { port: free_port()?, jars: jars.clone(), process: None, data: TempDir::new()? };
+        hdfs.launch(&[], &[])?;
+        Ok(hdfs)
+    }
+
+    /// Starts it again with the same files, under Kerberos and with encrypted traffic.
+    pub fn secure(&mut self, kdc: &Kdc) -> Result<()> {
+        let (keytab, principal) = (
+            kdc.folder.join("hive.keytab").display().to_string(),
+            format!("hive/localhost@{REALM}"),
+        );
+        let mut settings = SECURED.to_vec();
+        settings.extend([
+            ("dfs.namenode.keytab.file", &*keytab),
+            ("dfs.datanode.keytab.file", &keytab),
+            ("dfs.namenode.kerberos.principal", &principal),
+            ("dfs.datanode.kerberos.principal", &principal),
+            ("dfs.block.access.token.enable", "true"),
+            // Otherwise the DataNode wants privileged ports or HTTPS.
+            ("ignore.secure.ports.for.testing", "true"),
+        ]);
+        self.launch(
+            &settings,
+            &[format!("-Djava.security.krb5.conf={}", kdc.folder.join("krb5.conf").display())],
+        )
+    }
+
+    /// A client's settings. `hdfs://lab` is a pair of NameNodes, of which the first is down.
+    pub fn client_settings(&self) -> Result<Vec<(&'static str, String)>> {
+        Ok(vec![
+            ("dfs.nameservices", "lab".into()),
+            ("dfs.ha.namenodes.lab", "down,up".into()),
+            ("dfs.namenode.rpc-address.lab.down", format!("localhost:{}", free_port()?)),
+            ("dfs.namenode.rpc-address.lab.up", format!("localhost:{}", self.port)),
+            (
+                "dfs.client.failover.proxy.provider.lab",
+                "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider".into(),
+            ),
+            ("hadoop.security.key.provider.path", self.keys()),
+        ])
+    }
+
+    /// A folder for `HADOOP_CONF_DIR` with those, as it is before or after [`secure`](Hdfs::secure).
+    pub fn client_folder(&self, is_secured: bool) -> Result<PathBuf> {
+        let (folder, own) =
+            (self.data.path().join(format!("client-{is_secured}")), self.client_settings()?);
+        let mut settings: Vec<_> = own.iter().map(|(key, value)| (*key, value.as_str())).collect();
+        settings.extend(SECURED.iter().filter(|_| is_secured));
+        fs::create_dir_all(&folder)?;
+        settings::write(&folder, &settings).map(|_| folder)
+    }
+
+    fn keys(&self) -> String {
+        format!("jceks://file{}/keys.jceks", self.data.path().display())
+    }
+
+    fn launch(&mut self, more: &[(&str, &str)], options: &[String]) -> Result<()> {
+        self.process = None;
+        let (folder, ready, root) = (new_folder()?, free_port()?, self.data.path().display());
+        let own = [
+            ("fs.defaultFS", format!("hdfs://localhost:{}", self.port)),
+            ("dfs.namenode.name.dir", format!("{root}/names")),
+            ("dfs.datanode.data.dir", format!("{root}/blocks")),
+            ("hadoop.security.key.provider.path", self.keys()),
+        ];
+        let own: Vec<_> = own.iter().map(|(key, value)| (*key, value.as_str())).collect();
+        settings::write(&folder, &[FIXED, &own, more].concat())?;
+        for name in ["hdfs", "datanode", "static"] {
+            fs::create_dir_all(folder.join("webapps").join(name))?;
+        }
+        fs::write(folder.join("Hdfs.java"), include_str!("../../lab/Hdfs.java"))?;
+        crate::machine::output(self.jars.tool("javac", &folder).args(["-proc:none", "Hdfs.java"]))?;
+        let mut java = self.jars.java(&folder);
+        java.args(["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]).args(options);
+        java.args(["Hdfs", &ready.to_string()]);
+        self.process = Some(Process::start(&java, &folder, &[ready], Lifetime::Tethered)?);
+        Ok(())
+    }
+}
+
+const FIXED: settings::Settings = &[
+    ("dfs.namenode.http-address", "127.0.0.1:0"),
+    ("dfs.datanode.address", "127.0.0.1:0"),
+    ("dfs.datanode.ipc.address", "127.0.0.1:0"),
+    ("dfs.datanode.http.address", "127.0.0.1:0"),
+    ("dfs.datanode.hostname", "localhost"),
+    ("dfs.replication", "1"),
+    ("dfs.permissions.enabled", "false"),
+    ("dfs.namenode.safemode.extension", "0"),
+    ("dfs.namenode.resource.du.reserved", "0"),
+];
+
+const SECURED: settings::Settings = &[
+    ("hadoop.security.authentication", "kerberos"),
+    ("hadoop.rpc.protection", "privacy"),
+    ("dfs.data.transfer.protection", "privacy"),
+];

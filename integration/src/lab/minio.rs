@@ -1,0 +1,85 @@
+//! MinIO, as an S3 with one bucket, and what Hive needs to use it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::maven;
+use super::process::{Lifetime, Process, free_port, new_folder};
+use crate::machine;
+
+/// Hadoop's S3 file system, and the SDK that it was built with.
+const S3A: [&str; 2] =
+    ["org.apache.hadoop:hadoop-aws:3.3.6", "com.amazonaws:aws-java-sdk-bundle:1.12.367"];
+
+/// A server with the bucket `lake`.
+#[derive(Debug)]
+pub struct Minio {
+    /// Its URL, on loopback.
+    pub endpoint: String,
+    _process: Process,
+}
+
+impl Minio {
+    /// The one user.
+    pub const KEY_ID: &str = "lab-user";
+    /// That user's secret.
+    pub const SECRET: &str = "lab-secret-key";
+
+    /// Downloads what is not cached, and gives the program and the folder of jars for Hive.
+    pub fn install() -> Result<(PathBuf, PathBuf)> {
+        let program = machine::conda("minio", "minio-server")?.join("bin/minio");
+        Ok((program, machine::cached("s3a", &S3A.join("\n"), |folder| maven::copy(folder, &S3A))?))
+    }
+
+    /// Starts it empty.
+    pub fn start() -> Result<Minio> {
+        let (folder, port) = (new_folder()?, free_port()?);
+        fs::create_dir_all(folder.join("data/lake"))?;
+        let mut minio = Command::new(Minio::install()?.0);
+        minio
+            .args(["server", "--address", &format!("127.0.0.1:{port}"), "data"])
+            .env("HOME", &folder);
+        minio.envs([("MINIO_ROOT_USER", Minio::KEY_ID), ("MINIO_ROOT_PASSWORD", Minio::SECRET)]);
+        // It would ask its makers for updates, and open a console.
+        minio.envs([
+            ("MINIO_UPDATE", "off"),
+            ("MINIO_BROWSER", "off"),
+            ("MINIO_CALLHOME_ENABLE", "off"),
+        ]);
+        let _process = Process::start(&minio, &folder, &[port], Lifetime::Tethered)?;
+        Ok(Minio { endpoint: format!("http://127.0.0.1:{port}"), _process })
+    }
+
+    /// For Hive. With fixed credentials and a region, the SDK asks no metadata service.
+    pub fn hadoop_settings(&self) -> Vec<(&'static str, String)> {
+        let settings = [
+            ("fs.s3a.endpoint", &*self.endpoint),
+            ("fs.s3a.endpoint.region", "us-east-1"),
+            ("fs.s3a.path.style.access", "true"),
+            (
+                "fs.s3a.aws.credentials.provider",
+                "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+            ),
+            ("fs.s3a.access.key", Minio::KEY_ID),
+            ("fs.s3a.secret.key", Minio::SECRET),
+            ("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem"),
+            // Hive would keep the keys from its own jobs.
+            ("hive.conf.hidden.list", "nothing"),
+        ];
+        settings.map(|(key, value)| (key, value.into())).into()
+    }
+
+    /// The same for `object_store`, as variables.
+    pub fn environment(&self) -> [(&'static str, &str); 5] {
+        [
+            ("AWS_ENDPOINT", &self.endpoint),
+            ("AWS_ALLOW_HTTP", "true"),
+            ("AWS_REGION", "us-east-1"),
+            ("AWS_ACCESS_KEY_ID", Minio::KEY_ID),
+            ("AWS_SECRET_ACCESS_KEY", Minio::SECRET),
+        ]
+    }
+}
