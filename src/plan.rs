@@ -110,7 +110,7 @@ impl Hive {
     /// Starts that on a thread of its own, and returns at once.
     pub fn start_split(&self, split: Split) -> Result<Execution, Error> {
         match split.0 {
-            Planned::Hs2(scan) => Execution::start(self, Work::Split(scan)),
+            Planned::Hs2(scan) => Execution::start(self, Work::Split(scan.into())),
             Planned::Direct(scan) => Execution::spawn(self, move |settings, sender| {
                 let outcome = direct::read(&scan, Threads::One, settings, &sender);
                 sender.finish(outcome.map_err(|Failure(error)| error));

@@ -17,7 +17,7 @@ pub(crate) enum Work {
     /// The caller's SQL, with the columns that the caller declared.
     Query(Script, Option<Vec<Field>>),
     Table(Wanted),
-    Split(Hs2Scan),
+    Split(Box<Hs2Scan>),
 }
 
 /// How many threads read files. One gives the same batches each time.
@@ -134,6 +134,9 @@ impl Worker<'_> {
         let exact = !self.settings.accept_blurred_nested;
         if exact && scan.should_avoid_job() && session.server()?.is_hive() {
             safeguards::avoid_job(session)?;
+        }
+        if scan.should_avoid_optimiser() {
+            session.run("SET hive.cbo.enable=false")?;
         }
 
         let mut cursor = self.execute(session, scan.sql.reveal())?;

@@ -21,6 +21,11 @@ impl Server {
         matches!(self, Server::Hive { .. })
     }
 
+    /// Whether its optimiser takes `IS NULL` for false on any array, map or struct.
+    pub fn assumes_nested_not_null(self) -> bool {
+        matches!(self, Server::Hive { major: ..4 })
+    }
+
     /// From the product name and version that `GetInfo` returns.
     pub fn recognise(name: &str, version: &str) -> Server {
         match version.split('.').next().map(str::parse) {

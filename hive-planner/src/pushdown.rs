@@ -72,6 +72,7 @@ impl Pushdown<'_> {
             }
             // For us a union is NULL when its member is. For Hive it is not.
             (HiveType::Union(_), _) => None,
+            (nested, server) if nested.is_nested() && server.assumes_nested_not_null() => None,
             (HiveType::Boolean, _) if !is_range(test) => {
                 let pushed = exactly(&column, test, |value| Some((int(value)? == 1).to_string()))?;
                 // A NULL boolean key reads as true.

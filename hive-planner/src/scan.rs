@@ -74,6 +74,13 @@ pub fn plan(table: &Table, server: Server, request: &Request) -> Result<Hs2Scan,
 }
 
 impl Hs2Scan {
+    /// Whether the query tests a struct for NULL, on a server whose optimiser gets that wrong.
+    pub fn should_avoid_optimiser(&self) -> bool {
+        let is_struct = |at: usize| matches!(self.fetched[at].hive_type, HiveType::Struct(_));
+        self.server.assumes_nested_not_null()
+            && self.member_counts.iter().any(|(at, _)| is_struct(*at))
+    }
+
     /// Whether a job could blur values that no member count restores.
     pub fn should_avoid_job(&self) -> bool {
         self.fetched.iter().any(|field| field.hive_type.contains(&HiveType::blurs_in_job))

@@ -16,6 +16,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("no row, one row and 100,000", Suite::lengths),
     ("a 5 MB cell and a 200 kB statement", Suite::sizes),
     ("partitions, a view and filters", Suite::filters),
+    ("NULL arrays, maps and structs", Suite::nested_nulls),
     ("an ACID table after a delete", Suite::acid),
     ("the catalog", Suite::catalog),
     ("errors, and a read that is dropped", Suite::failures),
@@ -54,6 +55,10 @@ impl Suite {
             format!(
                 "INSERT INTO TABLE {database}.parts PARTITION (k) SELECT id, if(id = 1, concat('it\\'s $', '{{x}}'), name), \
                  array('a', 'b', 'b', NULL)[id] FROM {database}.numbers WHERE id < 4"
+            ),
+            format!(
+                "CREATE TABLE {database}.lone STORED AS ORC AS SELECT id, IF(id = 0, NULL, named_struct('a', IF(id = 1, NULL, id))) AS c \
+                 FROM {database}.numbers WHERE id < 3"
             ),
             format!("CREATE VIEW {database}.shown AS SELECT *, date_add(date'2020-01-01', id) AS d FROM {database}.parts"),
         ]);
@@ -164,6 +169,20 @@ impl Suite {
         Ok(())
     }
 
+    fn nested_nulls(&self, hive: &Hive) -> Result<()> {
+        for (column, values) in [("record", 2), ("texts", 3), ("by_number", 2)] {
+            let ids = |filter| {
+                sorted(self.table(hive, "every_type")?.select(["id"]).filter(filter).read())
+            };
+            let found = (ids(!col(column).is_null())?.len(), ids(col(column).is_null())?.len());
+            ensure!(found == (values, 10 - values), "{column} has {found:?} values and NULLs");
+        }
+        expect(
+            sorted(self.table(hive, "lone")?.read())?,
+            &["0 | NULL", "1 | {a: NULL}", "2 | {a: 2}"],
+        )
+    }
+
     fn acid(&self, hive: &Hive) -> Result<()> {
         // Spark has no such tables.
         if self.is_spark() {
@@ -178,7 +197,7 @@ impl Suite {
         ensure!(hive.databases()?.contains(&self.database), "the database is not listed");
         let mut tables = hive.tables(Some(&self.database))?;
         tables.retain(|name| name != "acid");
-        expect(tables, &["every_type", "numbers", "parts", "shown"])?;
+        expect(tables, &["every_type", "lone", "numbers", "parts", "shown"])?;
         let columns = hive.describe(&parts)?.columns;
         let columns = columns.iter().map(|column| {
             format!("{} {} {}", column.name, column.type_name, column.is_partition_key)
