@@ -104,8 +104,10 @@ fn only_the_rows_themselves_count() {
     use arrow_array::types::Int32Type;
     use arrow_array::{ArrayRef, Int32Array, ListArray};
 
+    type Row = (Option<i32>, Option<Vec<Option<i32>>>);
+
     let key = RandomState::new();
-    let digest = |rows: &[(Option<i32>, Option<Vec<Option<i32>>>)]| {
+    let digest = |rows: &[Row]| {
         let ids: ArrayRef = Arc::new(Int32Array::from_iter(rows.iter().map(|row| row.0)));
         let lists =
             ListArray::from_iter_primitive::<Int32Type, _, _>(rows.iter().map(|row| row.1.clone()));

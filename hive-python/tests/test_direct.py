@@ -27,12 +27,12 @@ def by_id(rows):
     return sorted(rows, key=lambda row: row["id"])
 
 
-def tasks_of(dataset, parallelism=100):
+def tasks_of(dataset):
     (read,) = [
         op for op in dataset._logical_plan.dag.post_order_iter() if hasattr(op, "datasource")
     ]
     assert isinstance(read.datasource, HiveDatasource)
-    return read.datasource.get_read_tasks(parallelism)
+    return read.datasource.get_read_tasks(1)
 
 
 def test_the_metastore_alone_reads_and_explains(lab):
@@ -64,7 +64,11 @@ def test_files_from_pyarrow(lab, tmp_path, kind):
         assert max(batch.nbytes for batch in batches) < 8 << 20
 
     read("recent", datetime(2026, 1, 31, 9, 30, 0, 250_000))
-    with pytest.raises(hive_reader.UnsupportedError, match="1970") if kind == "orc" else nullcontext():
+    with (
+        pytest.raises(hive_reader.UnsupportedError, match="1970")
+        if kind == "orc"
+        else nullcontext()
+    ):
         read("early", datetime(1960, 1, 1, 0, 0, 0, 250_000))
 
 
@@ -87,7 +91,8 @@ def test_ray_spreads_splits_and_needs_no_server_or_password(lab, context):
     options = {"password": "hunter2", "allow_cleartext": True, "split_size": "20kB", **DIRECT}
     dataset = read_hive(table, url=proxy.url, **options)
     sessions, tasks = proxy["sessions"], tasks_of(dataset)
-    assert len(tasks) > 4 and len(tasks_of(dataset, 3)) == 3
+    fewer = read_hive(table, url=lab.url, override_num_blocks=3, **options)
+    assert len(tasks) > 4 and len(tasks_of(fewer)) == 3 and by_id(fewer.take_all()) == QUARTERS
     assert b"hunter2" not in ray.cloudpickle.dumps(tasks)
     assert pickle.loads(ray.cloudpickle.dumps(tasks[0])).schema == dataset.schema().base_schema
     assert by_id(dataset.take_all()) == QUARTERS and dataset.count() == 20_000

@@ -11,7 +11,7 @@ import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /**
- * Runs a NameNode and a DataNode in one JVM, from the core-site.xml on the class path. A new file
+ * Runs a NameNode and a DataNode in one JVM, from the site files on the class path. A new file
  * system gets the encryption zone /secret. The port in the argument opens once files can be read.
  */
 public final class Hdfs {

@@ -20,11 +20,12 @@ def two_nodes(monkeypatch):
         # Unless this file exists, Ray probes cloud metadata addresses.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         monkeypatch.setenv("HOME", home)
+        monkeypatch.setenv("RAY_TMPDIR", home)
         cluster = Cluster()
 
         def start():
             node = {"num_cpus": 1, "resources": {"TPU": 0}, "object_store_memory": 200 << 20}
-            cluster.add_node(include_dashboard=False, temp_dir=f"{home}/r", **node)
+            cluster.add_node(include_dashboard=False, **node)
             cluster.add_node(**node)
             ray.init(address=cluster.address)
 

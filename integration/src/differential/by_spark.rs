@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Expect::{Refusal, Rows};
+use super::Expect::{Failure, Refusal, Rows};
 use super::by_hive::{FORMATS, MOMENT_COLUMNS, MOMENT_FILTERS, MOMENTS, select_moments};
 use super::{Suite, Tables, run_on};
 use crate::lab::{Lab, Lifetime, SPARK_3_5};
@@ -88,7 +88,13 @@ fn by_spark(suite: &mut Suite) -> Result<()> {
     for (table, format, settings) in dates {
         write(suite, table, format, MOMENT_COLUMNS, &settings, &select_moments())?;
         suite.declare(table, MOMENT_COLUMNS, &format!("STORED AS {format}"), table)?;
-        suite.check(table, Rows(MOMENTS.len()), MOMENT_FILTERS);
+        match table {
+            // With no change of calendar, the first of them falls in the year 0.
+            "spark_dates_legacy" if !suite.is_hive_4 => {
+                suite.check(table, Failure("before the year 1"), &[])
+            }
+            _ => suite.check(table, Rows(MOMENTS.len()), MOMENT_FILTERS),
+        }
     }
 
     for format in FORMATS {

@@ -179,7 +179,9 @@ fn folders(suite: &mut Suite) -> Result<()> {
             Ok(table)
         };
         let table = with(suite, "littered", &["", "_temporary", ".hive-staging"])?;
-        for (name, contents) in [("_SUCCESS", "x"), (".other.crc", "x"), ("empty", "")] {
+        // Hive 3 itself fails on an empty Parquet file.
+        let empty = if format == "orc" || suite.is_hive_4 { "empty" } else { "_empty" };
+        for (name, contents) in [("_SUCCESS", "x"), (".other.crc", "x"), (empty, "")] {
             fs::write(suite.folder(&table).join(name), contents)?;
         }
         fs::copy(suite.folder(&table).join("data"), suite.folder(&table).join("copy.txt#1"))?;

@@ -50,9 +50,7 @@ pub fn run(distribution: &'static Distribution) -> Result<String> {
     let groups = [by_hive::TABLES, layouts::TABLES, by_others::TABLES, by_spark::TABLES];
     for tables in groups.concat() {
         suite.options.clear();
-        let started = std::time::Instant::now();
         let outcome = tables(&mut suite);
-        eprintln!("TIMING {} {:?}", suite.checked.len(), started.elapsed());
         suite.note(outcome);
     }
     ensure!(suite.wrong.is_empty(), "\n{}", suite.wrong.join("\n"));

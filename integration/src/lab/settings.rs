@@ -84,7 +84,7 @@ pub(super) fn write<'a>(
         xml += &format!("<property><name>{key}</name><value>{value}</value></property>\n");
     }
     xml += "</configuration>\n";
-    for name in ["hive-site.xml", "core-site.xml", "tez-site.xml"] {
+    for name in ["hive-site.xml", "core-site.xml", "hdfs-site.xml", "tez-site.xml"] {
         fs::write(folder.join(name), &xml)?;
     }
     fs::write(folder.join("log4j2.properties"), include_str!("../../lab/log4j2.properties"))?;

@@ -35,10 +35,11 @@ class Plan:
 class HiveDatasource(Datasource):  # type: ignore[misc, unused-ignore]
     """Ray copies, pickles and questions it many times, so it does no I/O with Hive."""
 
-    def __init__(self, plan: Plan, credentials: Credentials) -> None:
+    def __init__(self, plan: Plan, credentials: Credentials, most_tasks: int | None = None) -> None:
         super().__init__()  # type: ignore[no-untyped-call, unused-ignore]
         self._plan = plan
         self._credentials = credentials
+        self._most_tasks = most_tasks
         self._projection_map: dict[str, str] | None = None
         self._predicate_expr: Expr | None = None
 
@@ -105,7 +106,7 @@ class HiveDatasource(Datasource):  # type: ignore[misc, unused-ignore]
         if plan.splits is not None:
             narrowed = (_native.narrow_split(split, fetched, pushed) for split in plan.splits)
             kept = [split for split, _ in filter(None, narrowed)]
-            count = max(1, min(parallelism, len(kept)))
+            count = max(1, min(self._most_tasks or len(kept), len(kept)))
             size = size and max(1, size * len(kept) // max(1, len(plan.splits)) // count)
             shares = (
                 kept[n * len(kept) // count : (n + 1) * len(kept) // count] for n in range(count)

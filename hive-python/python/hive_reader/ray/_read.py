@@ -124,12 +124,10 @@ def read_hive(
                 "workers' environment instead",
                 stacklevel=2,
             )
-    if override_num_blocks is None:
-        # Ray's own default cuts a few tasks' every block towards 200, however small.
-        override_num_blocks = max(1, len(plan.splits or []))
-    source = HiveDatasource(plan, credentials)
+    source = HiveDatasource(plan, credentials, override_num_blocks)
     for_task = {
-        "override_num_blocks": override_num_blocks,
+        # Ray's own default cuts a few tasks' every block towards 200, however small.
+        "override_num_blocks": 1 if override_num_blocks is None else override_num_blocks,
         "num_cpus": num_cpus,
         "num_gpus": num_gpus,
         "memory": memory,
