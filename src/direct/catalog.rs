@@ -201,3 +201,13 @@ impl<E: Into<Failure>> From<E> for Halt {
         Halt::Failed(error.into())
     }
 }
+
+#[test]
+fn versions_are_compared_by_number() {
+    for version in ["3.1.2", "3.1.3000.7.1.9.0-387", "3.1.3-amzn-5", "4.0.1", "10.0.0"] {
+        assert!(has_known_rules(&format!("Apache Hive {version}")), "{version}");
+    }
+    for product in ["Apache Hive 2.3.10", "Apache Hive 3.1.0.3.1.5.0-152", "Spark SQL 4.0.0", ""] {
+        assert!(!has_known_rules(product), "{product}");
+    }
+}

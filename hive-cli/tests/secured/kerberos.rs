@@ -162,6 +162,8 @@ fn a_proxy_user_needs_the_servers_leave() {
                 .edited("/default", &format!("/default;hive.server2.proxy.user={user}"))
         };
         assert_eq!(acting_as("bo").user(), "bo");
+        let plan = acting_as("bo").prints(&["explain", numbers(), "--route", "auto"]);
+        assert!(plan.contains("not direct: the files would be read as this process"), "{plan}");
         acting_as("cy").is_refused(5, "session", "proxy privilege of ana for cy");
     }
 }

@@ -1,6 +1,7 @@
 //! Values that Hive wrote: every type, every codec, far dates, and tables whose columns changed.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use anyhow::{Result, ensure};
 use hive_reader::Route;
@@ -10,7 +11,7 @@ use super::{Suite, Tables, data_file, run_on};
 use crate::{every_type, rows};
 
 pub(super) const TABLES: Tables =
-    &[every_type, codecs, many_groups, unindexed, dates, nanoseconds, changed_columns];
+    &[every_type, codecs, many_groups, unindexed, old_orc, dates, nanoseconds, changed_columns];
 pub(super) const FORMATS: [&str; 2] = ["parquet", "orc"];
 
 /// Around the changes of calendar, of zone rules and of the clocks, and the usual sentinels.
@@ -143,6 +144,22 @@ fn unindexed(suite: &mut Suite) -> Result<()> {
     suite.run("CREATE EXTERNAL TABLE unindexed (id int) STORED AS orc TBLPROPERTIES ('orc.row.index.stride'='0')")?;
     suite.run("INSERT INTO unindexed VALUES (1), (2), (NULL)")?;
     suite.check("unindexed", Rows(3), &["id = 1", "id IS NULL"]);
+    Ok(())
+}
+
+fn old_orc(suite: &mut Suite) -> Result<()> {
+    fs::create_dir_all(suite.folder("latin_text"))?;
+    fs::write(suite.folder("latin_text/0"), b"caf\xe9\n")?;
+    suite.declare("latin_text", "name string", "", "latin_text")?;
+    for (table, version, expect) in
+        [("orc_0_11", "0.11", Refusal("0.12")), ("latin_orc", "0.12", Failure("not UTF-8"))]
+    {
+        suite.run(&format!(
+            "CREATE EXTERNAL TABLE {table} (name string) STORED AS orc TBLPROPERTIES ('orc.write.format'='{version}')"
+        ))?;
+        suite.run(&format!("INSERT INTO {table} SELECT name FROM latin_text"))?;
+        suite.check(table, expect, &[]);
+    }
     Ok(())
 }
 

@@ -229,6 +229,13 @@ fn odd_shapes(suite: &mut Suite) -> Result<()> {
             vec![integers(&[1]), integers(&[2])],
             Refusal("twice"),
         ),
+        (
+            "julian_leap_day",
+            "required int32 c (DATE);",
+            "date",
+            vec![integers(&[-171_596])],
+            if suite.is_hive_4 { Failure("calendar lacks") } else { Rows(1) },
+        ),
         ("no_rows", "required int32 c;", "int", vec![integers(&[])], Rows(0)),
     ];
     for (table, fields, hive_type, leaves, expect) in shapes {

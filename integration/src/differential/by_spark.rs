@@ -1,11 +1,13 @@
 //! Files that Spark wrote, in a zone of its own, under tables that Hive declares.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use hive_reader::Route;
 
 use super::Expect::{Failure, Refusal, Rows};
 use super::by_hive::{FORMATS, MOMENT_COLUMNS, MOMENT_FILTERS, MOMENTS, select_moments};
 use super::{Suite, Tables, run_on};
 use crate::lab::{Lab, Lifetime, SPARK_3_5};
+use crate::rows;
 
 pub(super) const TABLES: Tables = &[by_spark];
 
@@ -96,6 +98,23 @@ fn by_spark(suite: &mut Suite) -> Result<()> {
             _ => suite.check(table, Rows(MOMENTS.len()), MOMENT_FILTERS),
         }
     }
+
+    // Spark records neither its zone nor its calendar, so without Hive the user must.
+    let metastore = suite.metastore();
+    let (zone, alone) = (("server_time_zone", "UTC"), ("metastore", &*metastore));
+    for (hive, table, words) in [
+        (suite.hive(None, &[alone])?, "spark_parquet", "set server_time_zone"),
+        (suite.hive(None, &[alone, zone])?, "spark_dates_corrected", "in which calendar"),
+        (suite.hive(Some(&spark.server), &[])?, "spark_parquet", "the server is Spark"),
+    ] {
+        let outcome = rows::batches(hive.table(table)?.route(Route::Direct).read());
+        ensure!(
+            outcome.is_err_and(|error| error.to_string().contains(words)),
+            "{table} did not say `{words}`"
+        );
+    }
+    let direct = suite.hive(None, &[alone, zone])?.table("spark_parquet")?.route(Route::Direct);
+    ensure!(rows::lines(direct.read())?.len() == 100);
 
     for format in FORMATS {
         let (table, columns) =

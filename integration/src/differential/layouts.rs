@@ -199,6 +199,8 @@ fn folders(suite: &mut Suite) -> Result<()> {
         suite.view(&table, "id int", format, &format!("{table}/.hidden/inner"), Rows(3))?;
         let table = with(suite, "hidden", &["_own"])?;
         suite.view(&table, "id int", format, &format!("{table}/_own"), Refusal("hidden"))?;
+        let table = with(suite, "pattern", &["a*"])?;
+        suite.view(&table, "id int", format, &format!("{table}/a*"), Refusal("pattern"))?;
         let table = with(suite, "like_acid", &["delta_0000001_0000001"])?;
         suite.view(&table, "id int", format, &table, Refusal("transactional"))?;
         let table = with(suite, "like_delta", &["", "_delta_log"])?;

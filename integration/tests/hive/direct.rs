@@ -276,6 +276,12 @@ fn what_cannot_be_known_is_refused_with_the_way_out() {
     copies("renamed", 1);
     run(&["ALTER TABLE renamed CHANGE name label string"]);
     refused(alone(&[]), "renamed", "parquet.column.index.access");
+    let site = folder("hive-site.xml");
+    let by_position =
+        "<property><name>parquet.column.index.access</name><value>true</value></property>";
+    fs::write(&site, format!("<configuration>{by_position}</configuration>")).unwrap();
+    let scan = direct(&alone(&[("hive_site", site.to_str().unwrap())]), "renamed");
+    assert_eq!(lines(scan.filter(col("id").eq(7)).read()), [r#"7 | "row 7""#]);
 
     copies("misplaced", 0);
     fs::remove_dir(folder("misplaced")).unwrap();

@@ -1,6 +1,6 @@
 //! Servers that are set up unlike the shared one.
 
-use hive_reader::{ErrorKind, Hive};
+use hive_reader::{ErrorKind, Hive, Route};
 use hs2_proto::generated::TOpenSessionReq;
 use integration::fixture::{hive_at, hive_with, lab, numbers, text_table};
 use integration::lab::free_port;
@@ -85,6 +85,21 @@ fn a_server_with_authorisation_and_few_allowed_settings() {
     assert_eq!(
         opened.configuration.unwrap().into_keys().collect::<Vec<_>>(),
         ["hive.fetch.task.caching"]
+    );
+
+    // Direct reads are planned here too, though not for a table that the user may not describe.
+    let ana = hive_at(server.port, &[("user", "ana"), ("local_files", "true")]);
+    lines(
+        ana.query("CREATE TABLE anas.files (t timestamp) PARTITIONED BY (k int) STORED AS orc")
+            .read(),
+    );
+    lines(ana.query("ALTER TABLE anas.files ADD PARTITION (k=1)").read());
+    let plan = ana.table("anas.files").unwrap().route(Route::Direct).plan().unwrap();
+    assert!(plan.explain().contains("partitions: 1 of 1"));
+    fails(
+        ana.table(numbers()).unwrap().route(Route::Direct).read(),
+        ErrorKind::Forbidden,
+        "permission denied",
     );
 }
 

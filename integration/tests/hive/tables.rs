@@ -117,7 +117,7 @@ fn planning_runs_no_data_query_and_a_split_runs_one() {
     fails(
         hive.table(numbers()).unwrap().route(Route::Direct).read(),
         ErrorKind::Unsupported,
-        "use route hs2",
+        "not Parquet or ORC",
     );
 }
 
