@@ -5,6 +5,7 @@ mod by_others;
 mod by_spark;
 mod layouts;
 
+use std::collections::BTreeSet;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -36,7 +37,9 @@ struct Suite {
     is_hive_4: bool,
     /// Options for the reads of the tables that follow.
     options: Vec<(&'static str, &'static str)>,
-    checked: Vec<Expect>,
+    /// A table that is altered, or read with other options, can be in both.
+    equal: BTreeSet<String>,
+    refused: BTreeSet<String>,
     wrong: Vec<String>,
 }
 
@@ -45,8 +48,15 @@ pub fn run(distribution: &'static Distribution) -> Result<String> {
     let lab = Lab::start(distribution, Lifetime::Tethered, &[])?;
     let far = lab.add_server(&[], &[format!("-Duser.timezone={FAR_ZONE}")])?;
     let is_hive_4 = distribution.name.starts_with('4');
-    let mut suite =
-        Suite { lab, far, is_hive_4, options: Vec::new(), checked: Vec::new(), wrong: Vec::new() };
+    let mut suite = Suite {
+        lab,
+        far,
+        is_hive_4,
+        options: Vec::new(),
+        equal: BTreeSet::new(),
+        refused: BTreeSet::new(),
+        wrong: Vec::new(),
+    };
     let groups = [by_hive::TABLES, layouts::TABLES, by_others::TABLES, by_spark::TABLES];
     for tables in groups.concat() {
         suite.options.clear();
@@ -54,12 +64,9 @@ pub fn run(distribution: &'static Distribution) -> Result<String> {
         suite.note(outcome);
     }
     ensure!(suite.wrong.is_empty(), "\n{}", suite.wrong.join("\n"));
-    let equal = suite.checked.iter().filter(|expect| matches!(expect, Expect::Rows(_))).count();
+    let (equal, refused) = (suite.equal.len(), suite.refused.len());
     ensure!(equal >= 40, "only {equal} tables were compared");
-    Ok(format!(
-        "{equal} tables are equal on both routes, and {} are refused",
-        suite.checked.len() - equal
-    ))
+    Ok(format!("{equal} tables were equal on both routes, and {refused} were refused or failed"))
 }
 
 type Tables = &'static [fn(&mut Suite) -> Result<()>];
@@ -114,7 +121,8 @@ impl Suite {
             outcomes
         });
         outcomes.into_iter().for_each(|outcome| self.note(outcome));
-        self.checked.push(expect);
+        let tally = if let Expect::Rows(_) = expect { &mut self.equal } else { &mut self.refused };
+        tally.insert(table.into());
     }
 
     fn note(&mut self, outcome: Result<()>) {
