@@ -201,7 +201,7 @@ def test_rays_own_reconstruction_is_refused(lab, monkeypatch):
 
 
 def test_the_guard_stops_a_retry_inside_the_task_too(lab, context, monkeypatch):
-    monkeypatch.setattr(_replay, "check_settings", lambda context: None)
+    monkeypatch.setattr(_replay, "check_settings", lambda context, may_retry: None)
     context.retried_map_errors, context.max_map_retries = True, 1
     proxy = lab.proxy("cut", after=2)
     with pytest.raises(ray.exceptions.RayTaskError, match="Ray tried it again"):
