@@ -40,7 +40,7 @@ pub enum ErrorKind {
     Forbidden,
     /// A database, table, column or function does not exist.
     NotFound,
-    /// The metastore has what was to be created already, or what was to be dropped is not empty.
+    /// What was to be created exists, what was to be dropped is not empty, or a commit is stale.
     Conflict,
     /// The server rejected the statement or failed while running it.
     Query,

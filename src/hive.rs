@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use hive_client::Session;
-use hive_model::{Partition, Statistics, Table, TableName};
+use hive_model::{Partition, Statistics, Table, TableName, TableRecord};
 use hive_planner::Script;
 
 use crate::error::Failure;
 use crate::settings::Settings;
-use crate::{Error, Metastore, Query, Scan, connect, url};
+use crate::{
+    Error, ErrorKind, Metastore, Query, Scan, connect, direct, metastore, placeholder, url,
+};
 
 /// A server and the options for talking to it. It holds no connection and is cheap to clone; every
 /// read and catalog call opens a session of its own and closes it.
@@ -116,26 +118,56 @@ impl Hive {
         self.ask(|session| Ok(session.tables(&database)?))
     }
 
-    /// A table's or view's columns.
+    /// A table's or view's columns. Where the catalog only holds the place of an Iceberg or Delta
+    /// table, they come from the table's own metadata.
     pub fn describe(&self, table: &str) -> Result<Table, Error> {
-        if let Some(metastore) = self.sole_metastore()? {
-            return metastore.describe(table);
+        let (listed, record) = self.look_up(table)?;
+        match record {
+            Some(record) => {
+                direct::describe(&record, listed, &self.settings).map_err(|Failure(error)| error)
+            }
+            None => listed,
         }
-        let name = table_name(table)?;
-        self.ask(|session| Ok(session.describe(&name)?))
     }
 
-    /// A table's partitions. It is an error if the table has no partition keys.
+    /// A table's partitions. It is an error if the table has no partition keys. An Iceberg table's
+    /// are those that have files, each by the partition fields that it was written under.
     pub fn partitions(&self, table: &str) -> Result<Vec<Partition>, Error> {
-        if let Some(metastore) = self.sole_metastore()? {
-            return Ok(metastore
-                .partitions(table)?
-                .into_iter()
-                .map(|found| found.partition)
-                .collect());
-        }
         let name = table_name(table)?;
-        self.ask(|session| Ok(session.partitions(&name)?))
+        let listed = match self.sole_metastore()? {
+            Some(metastore) => metastore
+                .partitions(table)
+                .map(|all| all.into_iter().map(|found| found.partition).collect()),
+            None => self.ask(|session| Ok(session.partitions(&name)?)),
+        };
+        // To the catalog, an Iceberg table has no keys.
+        let Err(error) = listed else { return listed };
+        let record =
+            (error.kind() == ErrorKind::Query).then(|| self.look_up(table).ok()?.1).flatten();
+        let own = record.and_then(|record| direct::partitions(&record, &self.settings));
+        own.map_or(Err(error), |own| own.map_err(|Failure(error)| error))
+    }
+
+    /// The catalog's columns, and the record of a table that it may not describe truly.
+    fn look_up(&self, table: &str) -> Result<(Result<Table, Error>, Option<TableRecord>), Error> {
+        let name = table_name(table)?;
+        if let Some(metastore) = self.sole_metastore()? {
+            let record = metastore.table(table)?;
+            return Ok((metastore.describe(table), Some(record)));
+        }
+        let found = self.ask(|session| {
+            let table = session.describe(&name)?;
+            placeholder::record(session, &table).map(|record| (table, record))
+        });
+        match found {
+            Ok((table, record)) => Ok((Ok(table), record)),
+            // Hive cannot describe a table whose classes it lacks.
+            Err(error) if error.kind() == ErrorKind::Query => Ok((
+                Err(error),
+                metastore::record(&name, &self.settings, &self.settings.interrupt()),
+            )),
+            Err(error) => Err(error),
+        }
     }
 
     /// What the catalog has recorded of a table's size. Hive is slow to add up many partitions, so

@@ -3,6 +3,7 @@
 //! A read runs one query through HiveServer2 and streams its result as record batches in bounded
 //! memory. It is never replayed: a failure is an [`Error`], not a short result. With the
 //! `direct` feature, a Parquet or ORC table may be read from its files instead: see [`Route`].
+//! The features `iceberg`, `delta` and `hudi` add those formats' tables to that route.
 //!
 //! This crate holds the options, the order of planning and the reader thread. Wire formats, type
 //! conversion and pushdown rules live in the crates below it.
@@ -35,11 +36,14 @@ mod execution;
 mod fetch_size;
 mod hive;
 mod hive_site;
+#[cfg(feature = "iceberg")]
+mod iceberg;
 mod instance;
 mod jdbc;
 mod metastore;
 mod metastore_settings;
 mod options;
+mod placeholder;
 mod plan;
 mod planning;
 mod query;
@@ -57,11 +61,15 @@ pub use error::{Error, ErrorKind, Reached};
 pub use execution::{CancelHandle, Execution, Monitor, Phase, Progress};
 pub use hive::{Builder, Hive};
 pub use hive_arrow::NESTED_TEXT_KEY;
+#[cfg(feature = "iceberg")]
+pub use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable};
 pub use hive_model::{
     Column, ColumnRef, DatabaseRecord, NewTable, Partition, PartitionRecord, Predicate, Statistics,
     Storage, Table, TableRecord, col,
 };
 pub use hive_planner::Route;
+#[cfg(feature = "iceberg")]
+pub use iceberg::{DataFiles, Destination, Iceberg, IcebergWriter};
 pub use metastore::Metastore;
 pub use options::{OPTIONS, OptionInfo};
 pub use plan::{Plan, Split};

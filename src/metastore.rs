@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hive_client::MetastoreConfig;
 use hive_model::{DatabaseRecord, NewTable, PartitionRecord, Table, TableName, TableRecord};
-use hs2_auth::{Endpoint, Peer};
+use hs2_auth::{Endpoint, Interrupt, Peer};
 
 use crate::error::Failure;
 use crate::hive::table_name;
@@ -104,6 +104,17 @@ impl Metastore {
             hive_client::Metastore::new(self.config.clone(), &self.settings.interrupt());
         call(&mut client).map_err(|error| Failure::from(error).0.under(&self.settings))
     }
+}
+
+/// The table's record, if a metastore is named and gives it.
+pub(crate) fn record(
+    name: &TableName,
+    settings: &Settings,
+    interrupt: &Interrupt,
+) -> Option<TableRecord> {
+    let mut client = hive_client::Metastore::new(settings.metastore_client().ok()?, interrupt);
+    let record = client.table(&qualified(name, settings).ok()?);
+    record.inspect_err(|error| log::debug!("the metastore gave no record: {error}")).ok()
 }
 
 pub(crate) fn qualified(name: &TableName, settings: &Settings) -> Result<TableName, Error> {

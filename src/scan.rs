@@ -1,7 +1,7 @@
 //! A read of a table or view.
 
 use hive_model::{Predicate, TableName};
-use hive_planner::{Request, Route};
+use hive_planner::{Request, Route, Version};
 
 use crate::error::Failure;
 use crate::planning::Wanted;
@@ -20,7 +20,7 @@ impl Scan {
     pub(crate) fn new(hive: Hive, name: TableName) -> Scan {
         let mut request = Request::default();
         request.max_nesting = hive.settings.max_nesting;
-        Scan { hive, wanted: Wanted { name, request, route: Route::Hs2 } }
+        Scan { hive, wanted: Wanted { name, request, route: Route::Hs2, version: Version::Latest } }
     }
 
     /// Reads only these columns, in this order. With none, batches have only a row count.
@@ -52,6 +52,19 @@ impl Scan {
     pub fn route(mut self, route: Route) -> Scan {
         self.wanted.route = route;
         self
+    }
+
+    /// Reads an Iceberg table at this snapshot, or a Delta table at this version, with the columns
+    /// that it had then. It needs the direct route.
+    pub fn snapshot(mut self, id: i64) -> Scan {
+        self.wanted.version = Version::Id(id);
+        self
+    }
+
+    /// The same for the Iceberg snapshot that was current at a time such as `2026-01-31 09:30:00Z`.
+    pub fn as_of(mut self, time: &str) -> Result<Scan, Error> {
+        self.wanted.version = Version::at(time).map_err(Error::invalid)?;
+        Ok(self)
     }
 
     /// Plans the read without running it.

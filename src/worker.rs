@@ -3,7 +3,7 @@
 use hive_arrow::Decoder;
 use hive_client::{Cursor, Operation, Session, Status};
 use hive_model::{Field, Filter, HiveType};
-use hive_planner::{Declared, Hs2Scan, Script, Statement};
+use hive_planner::{Declared, Hs2Scan, Refusal, Script, Statement};
 
 use crate::channel::Sender;
 use crate::error::Failure;
@@ -44,12 +44,16 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
     let report = |outcome: Result<(), Failure>| {
         sender.finish(outcome.map_err(|Failure(error)| error.under(settings)))
     };
+    let mut refusals = Vec::new();
     let table = match &work {
         Work::Query(script, _) => script.sole_table(),
         Work::Split(scan) => Some(scan.table.name.clone()),
         Work::Table(wanted) => match planning::try_direct(wanted, settings, sender.interrupt()) {
             Ok(Ok(scan)) => return report(direct::read(&scan, Threads::All, settings, &sender)),
-            Ok(Err(_)) => Some(wanted.name.clone()),
+            Ok(Err(reasons)) => {
+                refusals = reasons;
+                Some(wanted.name.clone())
+            }
             Err(failure) => return report(Err(failure)),
         },
     };
@@ -58,18 +62,18 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
         // The consumer hears the outcome first, and the session closes after that.
         Ok(mut session) => {
             sender.update(|progress| progress.phase = Phase::Compiling);
-            let outcome = Worker { settings, sender: &sender }.read(&mut session, work);
+            let outcome = Worker { settings, sender: &sender }.read(&mut session, work, &refusals);
             report(outcome.map_err(|failure| failure.on(&session)));
         }
     }
 }
 
 impl Worker<'_> {
-    fn read(&self, session: &mut Session, work: Work) -> Result<(), Failure> {
+    fn read(&self, session: &mut Session, work: Work, refusals: &[Refusal]) -> Result<(), Failure> {
         match work {
             Work::Query(script, declared) => self.query(session, &script, declared),
             Work::Table(wanted) => {
-                let scan = planning::through_hs2(session, &wanted, self.settings)?;
+                let scan = planning::through_hs2(session, &wanted, refusals, self.settings)?;
                 self.scan(session, &scan)
             }
             Work::Split(scan) => {

@@ -55,7 +55,8 @@ pub(crate) fn command() -> Command {
             command("verify", "Read a table through HiveServer2 and from its files, and compare")
                 .arg(table())
                 .args(scan().map(|arg| {
-                    let is_moot = ["limit", "route"].contains(&arg.get_id().as_str());
+                    let is_moot =
+                        ["limit", "route", "snapshot", "as-of"].contains(&arg.get_id().as_str());
                     arg.hide(is_moot)
                 })),
             command("describe", "List a table's columns").arg(table()),
@@ -75,6 +76,8 @@ pub(crate) fn command() -> Command {
                         .required(true),
                 ]),
             crate::metastore::command(command),
+            #[cfg(feature = "iceberg")]
+            crate::iceberg::command(command),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }
@@ -127,7 +130,7 @@ fn query() -> [Arg; 3] {
     ]
 }
 
-fn scan() -> [Arg; 4] {
+fn scan() -> [Arg; 6] {
     [
         value("columns", "A,B", "Only these columns, in this order")
             .value_delimiter(',')
@@ -143,6 +146,11 @@ fn scan() -> [Arg; 4] {
             .value_parser(value_parser!(u64)),
         value("route", "ROUTE", "Where the rows come from [default: hs2]")
             .value_parser(PossibleValuesParser::new(["hs2", "auto", "direct"])),
+        value("snapshot", "ID", "An Iceberg snapshot or a Delta version, on the direct route")
+            .allow_negative_numbers(true)
+            .value_parser(value_parser!(i64)),
+        value("as-of", "TIME", "The Iceberg snapshot of a time such as '2026-01-31 09:30:00Z'")
+            .conflicts_with("snapshot"),
     ]
 }
 
@@ -192,7 +200,7 @@ pub(crate) fn value(name: &'static str, placeholder: &'static str, help: &'stati
     Arg::new(name).long(name).value_name(placeholder).help(help)
 }
 
-fn path(name: &'static str, help: &'static str) -> Arg {
+pub(crate) fn path(name: &'static str, help: &'static str) -> Arg {
     value(name, "FILE", help).value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath)
 }
 

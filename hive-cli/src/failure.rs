@@ -24,8 +24,8 @@ Exit codes:
     9  a malformed or oversized reply
    10  a timeout
    11  the output could not be written
-   12  the metastore has it already, or the database to drop is not empty
-   13  a file cannot be read, or changed during the read
+   12  it exists already, the database to drop is not empty, or a commit is stale
+   13  a file cannot be read or written, or changed during the read
    14  verify found that the routes differ
    70  an internal error
   130  interrupted (143 for SIGTERM)";

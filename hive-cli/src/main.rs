@@ -10,6 +10,10 @@ mod connection;
 mod digest;
 mod doctor;
 mod failure;
+#[cfg(feature = "iceberg")]
+mod iceberg;
+#[cfg(feature = "iceberg")]
+mod input;
 mod metastore;
 mod output;
 mod terminal;
@@ -80,6 +84,8 @@ fn run(root: &ArgMatches) -> Result<(), Failure> {
         "verify" => verify::run(scan(hive.table(table)?, own)?, &flags),
         "doctor" => doctor::run(&hive, &flags),
         "metastore" => metastore::run(&hive, &flags, action, own),
+        #[cfg(feature = "iceberg")]
+        "iceberg" => iceberg::run(&hive, &flags, action, own),
         "token" => token::run(&hive, own),
         "describe" => listing(catalog::columns(&hive.describe(table)?)?),
         "databases" => listing(catalog::names("database", hive.databases()?)?),
@@ -116,6 +122,12 @@ fn scan(mut scan: Scan, own: &ArgMatches) -> Result<Scan, Error> {
     }
     if let Some(rows) = own.get_one::<u64>("limit") {
         scan = scan.limit(*rows);
+    }
+    if let Some(id) = own.get_one::<i64>("snapshot") {
+        scan = scan.snapshot(*id);
+    }
+    if let Some(time) = own.get_one::<String>("as-of") {
+        scan = scan.as_of(time)?;
     }
     Ok(scan.route(match own.get_one::<String>("route").map(String::as_str) {
         Some("auto") => Route::Auto,

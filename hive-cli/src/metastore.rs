@@ -108,11 +108,14 @@ pub(crate) fn run(
     Ok(metastore.create_table(&table.partition_by(all(own, "partition-by")))?)
 }
 
-fn all<'a>(own: &'a ArgMatches, flag: &str) -> impl Iterator<Item = &'a String> {
+pub(crate) fn all<'a>(own: &'a ArgMatches, flag: &str) -> impl Iterator<Item = &'a String> {
     own.try_get_many::<String>(flag).ok().flatten().into_iter().flatten()
 }
 
-fn pairs<'a>(own: &'a ArgMatches, flag: &str) -> Result<Vec<(&'a str, &'a str)>, Failure> {
+pub(crate) fn pairs<'a>(
+    own: &'a ArgMatches,
+    flag: &str,
+) -> Result<Vec<(&'a str, &'a str)>, Failure> {
     let pairs = all(own, flag).map(|pair| pair.split_once('=')).collect::<Option<_>>();
     pairs.ok_or(Failure::usage(format!("--{flag} takes KEY=VALUE")))
 }

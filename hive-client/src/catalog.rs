@@ -1,6 +1,6 @@
 //! Questions about databases, tables and settings. None of them runs a data query.
 
-use hive_model::{Partition, Redacted, Table, TableName};
+use hive_model::{Partition, Properties, Redacted, Table, TableName};
 use hs2_proto::generated::{TGetSchemasReq, TGetTablesReq};
 
 use crate::{Cause, Error, Operation, ServerError, Session, describe};
@@ -72,6 +72,14 @@ impl Session {
     pub fn describe(&mut self, name: &TableName) -> Result<Table, Error> {
         let rows = text_rows(self.execute(&format!("DESCRIBE {}", name.quoted()))?)?;
         Ok(Table::new(name.clone(), describe::columns(&rows)?))
+    }
+
+    /// A table's or view's properties. One whose value has a tab or a line break comes cut short.
+    pub fn table_properties(&mut self, name: &TableName) -> Result<Properties, Error> {
+        let rows = text_rows(self.execute(&format!("SHOW TBLPROPERTIES {}", name.quoted()))?)?;
+        let pair =
+            |row: &Vec<String>| Some((row.first()?.trim().into(), row.get(1)?.trim().into()));
+        Ok(rows.iter().filter_map(pair).collect())
     }
 
     /// A table's partitions, in the server's order.

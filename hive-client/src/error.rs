@@ -28,7 +28,7 @@ pub enum Error {
     /// Why each of the metastore's endpoints could not be used.
     #[error("no metastore could be used")]
     NoMetastore(Vec<(hs2_auth::Endpoint, Error)>),
-    /// A create or drop got no reply, and the catalog could not tell whether it was made.
+    /// A change got no reply, and the catalog could not tell whether it was made.
     #[error("{0}; the change may have been made")]
     OutcomeUnknown(Box<Error>),
     /// An earlier failure or an abandoned fetch took the session's connection.

@@ -7,7 +7,7 @@ use hive_model::Redacted;
 use hive_planner::{Refusal, masked_path};
 
 /// A problem, and the file or folder that has it. `Display` hides partition values.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Error {
     /// What is wrong.
@@ -17,14 +17,14 @@ pub struct Error {
 }
 
 /// What is wrong with a file or a folder. No message holds a row value.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
     /// The rows cannot be shown to equal Hive's.
     #[error("{0}")]
     Refused(String),
     /// The store failed or refused.
-    #[error("the storage cannot be read: {0}")]
+    #[error("the storage cannot be used: {0}")]
     Storage(String),
     /// The file is not the one that was planned.
     #[error("a file was changed or deleted after the read was planned")]
@@ -35,6 +35,9 @@ pub enum Problem {
     /// A value does not fit, or Hive's is uncertain.
     #[error("column `{0}`: {1}")]
     Value(String, String),
+    /// The table has no such snapshot.
+    #[error("{0}")]
+    NoSnapshot(String),
     /// The caller asked to stop.
     #[error("the read was stopped")]
     Stopped,
@@ -48,12 +51,19 @@ impl Problem {
 
 impl Error {
     /// While planning, whatever is wrong with the files is a reason not to read them.
-    pub(crate) fn into_refusal(self) -> Result<Refusal, Error> {
-        if let Problem::Stopped = self.problem {
-            return Err(self);
-        }
-        let refusal = Refusal::new(self.problem.to_string());
+    pub fn into_refusal(self) -> Result<Refusal, Error> {
+        let refusal = Refusal::new(match self.problem {
+            Problem::Stopped | Problem::NoSnapshot(_) => return Err(self),
+            Problem::Changed => "a file is missing, or is not as the table's metadata says".into(),
+            ref other => other.to_string(),
+        });
         Ok(self.path.iter().fold(refusal, |refusal, path| refusal.at(path.reveal())))
+    }
+
+    /// The storage's own error, where a library has wrapped it in `error`.
+    pub fn within(error: &(dyn std::error::Error + 'static)) -> Option<Error> {
+        let mut causes = std::iter::successors(Some(error), |cause| cause.source());
+        causes.find_map(|cause| cause.downcast_ref::<Error>()).cloned()
     }
 }
 

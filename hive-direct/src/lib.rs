@@ -1,4 +1,5 @@
-//! Reads a Hive table's Parquet and ORC files, and gives the rows that Hive would.
+//! Reads a Hive table's Parquet and ORC files, and gives the rows that Hive would. With the features
+//! `iceberg`, `delta` and `hudi` it reads those formats' tables too: see [`OpenTable`].
 //!
 //! This crate knows storage and file formats, and nothing of HiveServer2 or the metastore.
 //! [`inspect`] looks at every file's footer, so that what cannot be matched is refused before the
@@ -18,6 +19,7 @@
 //! assert!(refusals[0].to_string().contains("local_files"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![cfg_attr(feature = "iceberg", allow(unexpected_cfgs, reason = "typetag's macro names one"))]
 
 mod convert;
 mod error;
@@ -28,6 +30,7 @@ mod listing;
 mod orc;
 mod parquet;
 mod read;
+mod snapshot;
 mod storage;
 mod workers;
 
@@ -35,4 +38,7 @@ pub use convert::is_time_zone;
 pub use error::{Error, Problem};
 pub use inspect::inspect;
 pub use read::{Order, read};
+pub use snapshot::OpenTable;
+#[cfg(feature = "iceberg")]
+pub use snapshot::iceberg::{file_io, iceberg_columns, iceberg_table, load_iceberg};
 pub use storage::{Storage, StorageOptions};

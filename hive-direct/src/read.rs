@@ -1,7 +1,7 @@
 //! Reads a scan's pieces, a row group or stripe at a time on each thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions};
 use arrow_schema::SchemaRef;
@@ -12,6 +12,7 @@ use crate::convert::Converter;
 use crate::error::{guarded, undecodable};
 use crate::file::{Batches, batch_rows};
 use crate::layout::Layout;
+use crate::snapshot::{Changes, Deletes, Pinned};
 use crate::{Error, Problem, Storage, workers};
 
 /// The choice between speed and a result that can be repeated.
@@ -34,7 +35,9 @@ pub fn read(
 ) -> Result<(), Error> {
     let schema = hive_arrow::schema(&scan.fetched, options).map_err(in_column)?.into();
     let left = AtomicU64::new(scan.limit.unwrap_or(u64::MAX));
-    let reading = Reading { scan, storage, options, schema, left, failed: false.into(), deliver };
+    let pinned = scan.snapshot.as_ref().map(Pinned::restore).transpose()?;
+    let failed = false.into();
+    let reading = Reading { scan, pinned, storage, options, order, schema, left, failed, deliver };
 
     // A file's groups share its footer, which is dropped with the last of them.
     let units = scan.pieces.iter().flat_map(|piece| {
@@ -53,8 +56,10 @@ pub fn read(
 
 struct Reading<'a> {
     scan: &'a DirectScan,
+    pinned: Option<Pinned>,
     storage: &'a Storage,
     options: Options,
+    order: Order,
     /// Of the fetched columns.
     schema: SchemaRef,
     /// The rows that the limit still allows.
@@ -63,20 +68,36 @@ struct Reading<'a> {
     deliver: &'a (dyn Fn(RecordBatch) -> bool + Sync),
 }
 
+struct Opened<'a> {
+    layout: Layout<'a>,
+    /// Loaded by the first group that is not skipped.
+    deletes: OnceLock<Result<Deletes, Problem>>,
+}
+
 impl<'a> Reading<'a> {
     fn group(
         &self,
         piece: &Piece,
         group: Group,
-        opened: &Mutex<Option<Arc<Layout<'a>>>>,
+        opened: &Mutex<Option<Arc<Opened<'a>>>>,
     ) -> Result<(), Problem> {
         if self.is_over()? {
             return Ok(());
         }
-        let layout = match &mut *opened.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(layout) => layout.clone(),
-            empty => empty.insert(Layout::open(self.scan, piece, self.storage)?.into()).clone(),
+        let pinned = self.pinned.as_ref();
+        let opened = match &mut *opened.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(opened) => opened.clone(),
+            empty => match (pinned, Changes::of(piece)?.logs) {
+                (Some(pinned), logs) if !logs.is_empty() => {
+                    return self.merged(pinned, piece, logs);
+                }
+                _ => {
+                    let layout = Layout::open(self.scan, pinned, piece, self.storage)?;
+                    empty.insert(Opened { layout, deletes: OnceLock::new() }.into()).clone()
+                }
+            },
         };
+        let layout = &opened.layout;
         if layout.file.group(group.index) != Some(group) {
             return Err(Problem::Changed);
         }
@@ -84,6 +105,11 @@ impl<'a> Reading<'a> {
         if !layout.may_match(group.index) {
             return Ok(());
         }
+        let deletes =
+            opened.deletes.get_or_init(|| Deletes::load(pinned, layout, piece, self.storage));
+        let deletes = deletes.as_ref().map_err(Clone::clone)?;
+        let earlier = (0..group.index).filter_map(|index| layout.file.group(index));
+        let first_row: u64 = earlier.map(|group| group.rows).sum();
         let Batches { mut arrays, zone } = match layout.roots.is_empty() {
             true => {
                 Batches { arrays: Box::new(std::iter::repeat_with(|| Ok(Vec::new()))), zone: None }
@@ -97,8 +123,24 @@ impl<'a> Reading<'a> {
             let arrays = arrays.next().ok_or_else(miscounted)??;
             let without_columns = (batch_rows(1, 1) as u64).min(unread) as usize;
             let rows = arrays.first().map_or(without_columns, |array| array.len());
+            let position = first_row + group.rows - unread;
             unread = unread.checked_sub(rows as u64).ok_or_else(miscounted)?;
+            let (arrays, rows) = deletes.apply(layout, arrays, rows, position)?;
             self.pass_on(layout.columns(&arrays, rows, &self.schema, &converter)?, rows)?;
+        }
+        Ok(())
+    }
+
+    /// A Hudi base file with its logs.
+    fn merged(&self, pinned: &Pinned, piece: &Piece, logs: Vec<String>) -> Result<(), Problem> {
+        let converter = Converter { options: self.options, stripe_zone: None };
+        for batch in pinned.merged(piece, logs, self.order, self.storage)? {
+            if self.is_over()? {
+                break;
+            }
+            let batch = batch?;
+            let columns = pinned.columns(&self.scan.fetched, &batch, &self.schema, &converter)?;
+            self.pass_on(columns, batch.num_rows())?;
         }
         Ok(())
     }
@@ -127,6 +169,6 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn in_column(error: hive_arrow::Error) -> Problem {
+pub(crate) fn in_column(error: hive_arrow::Error) -> Problem {
     Problem::Value(error.column, error.problem.to_string())
 }

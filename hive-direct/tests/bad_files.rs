@@ -147,7 +147,7 @@ fn each_cloud_scheme_reaches_the_endpoint_that_it_is_given() {
     ] {
         let error = read("orc", location, &settings).unwrap_err();
         assert!(
-            error.starts_with("refused: the storage cannot be read: Connection refused"),
+            error.starts_with("refused: the storage cannot be used: Connection refused"),
             "{error}"
         );
     }

@@ -63,6 +63,31 @@ impl Filter {
 }
 
 impl Value {
+    /// As text that [`Value::restore`] reads back exactly. Splits hold it, so its form is fixed.
+    pub fn store(&self) -> String {
+        match self {
+            Value::Int(value) => format!("i{value}"),
+            Value::Float(value) => format!("f{value:?}"),
+            Value::Text(text) => format!("t{text}"),
+            Value::Binary(bytes) => {
+                ['b'].into_iter().chain(bytes.iter().map(|b| *b as char)).collect()
+            }
+        }
+    }
+
+    /// The reverse of [`Value::store`].
+    pub fn restore(stored: &str) -> Option<Value> {
+        match stored.split_at_checked(1)? {
+            ("i", digits) => digits.parse().ok().map(Value::Int),
+            ("f", digits) => digits.parse().ok().map(Value::Float),
+            ("t", text) => Some(Value::Text(text.into())),
+            ("b", bytes) => {
+                bytes.chars().map(|c| c.try_into().ok()).collect::<Option<_>>().map(Value::Binary)
+            }
+            _ => None,
+        }
+    }
+
     /// The order of floats in a filter: -0.0 equals 0.0, and NaN equals itself and is greatest.
     pub fn order_floats(a: f64, b: f64) -> Ordering {
         a.partial_cmp(&b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()))

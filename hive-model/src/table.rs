@@ -70,6 +70,11 @@ pub struct Partition {
 }
 
 impl Partition {
+    /// From its keys and their values.
+    pub fn new(values: Vec<(String, String)>) -> Partition {
+        Partition { values }
+    }
+
     /// Reads a name as `SHOW PARTITIONS` prints it, such as `day=2026-01-31/path=a%2Fb`.
     pub fn from_name(name: &str) -> Result<Partition, ParseError> {
         let pair =

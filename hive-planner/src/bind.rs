@@ -211,7 +211,7 @@ fn nanoseconds(text: &str) -> Option<i128> {
     Some(i128::from(seconds) * i128::from(NANOS_PER_SECOND) + i128::from(nanos))
 }
 
-fn instant(text: &str) -> Option<i128> {
+pub(crate) fn instant(text: &str) -> Option<i128> {
     let text = text.replace("UTC", "Z");
     let (local, offset) = text.split_at(text.rfind(['Z', '+', '-'])?);
     let offset = i128::from(text::utc_offset(offset.as_bytes())?) * i128::from(NANOS_PER_SECOND);

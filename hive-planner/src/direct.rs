@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hive_model::{Column, Field, Filter, PartitionRecord, Storage, Table, TableRecord, Value};
 
 use crate::request::add_missing;
-use crate::{Bounds, Error, FileFormat, Refusal, Request, Rules};
+use crate::{Bounds, Error, FileFormat, Refusal, Request, Rules, Snapshot};
 use crate::{eligibility, partition_value, prune};
 
 /// A table read from its files: read `fetched` from each piece, apply `residual`, keep the first
@@ -18,6 +18,8 @@ pub struct DirectScan {
     pub table: Table,
     /// How Hive would read the files.
     pub rules: Rules,
+    /// For a table format, the state that the pieces are of.
+    pub snapshot: Option<Snapshot>,
     /// The columns wanted, then those that only the filter needs.
     pub fetched: Vec<Field>,
     /// How many of them the caller asked for.
@@ -47,7 +49,7 @@ pub struct Seen {
 }
 
 /// A table's folder, or a partition's.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Folder {
     /// A Hadoop path.
@@ -56,11 +58,13 @@ pub struct Folder {
     pub format: FileFormat,
     /// How many of the table's leading columns its descriptor has, if it lacks the others.
     pub described: Option<usize>,
+    /// The columns that a table format says are the same in every row. `None` is NULL.
+    pub constants: Vec<(String, Option<Value>)>,
     pub(crate) values: Vec<String>,
 }
 
 /// Some row groups or stripes of one version of a file.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub struct Piece {
     /// Where it was found.
     pub folder: Arc<Folder>,
@@ -68,10 +72,13 @@ pub struct Piece {
     pub path: String,
     /// The file's length.
     pub size: u64,
-    /// Its entity tag, or the time of its last change.
+    /// Its entity tag, or the time of its last change. A table format's files, which never
+    /// change, have none.
     pub version: String,
     /// What to read of it.
     pub groups: Vec<Group>,
+    /// A table format's deletes and updates for the file, in its reader's terms.
+    pub changes: Option<String>,
 }
 
 /// A row group or a stripe.
@@ -83,6 +90,19 @@ pub struct Group {
     pub rows: u64,
     /// Its length in the file.
     pub bytes: u64,
+}
+
+impl Folder {
+    /// A partition of a table format, whose Parquet files may be anywhere.
+    pub fn of_snapshot(constants: Vec<(String, Option<Value>)>) -> Folder {
+        let (location, format) = (String::new(), FileFormat::Parquet);
+        Folder { location, format, described: None, constants, values: Vec::new() }
+    }
+
+    /// The value that `field` has in every row, if [`Folder::constants`] has it.
+    pub fn constant(&self, field: &Field) -> Option<&Option<Value>> {
+        self.constants.iter().find(|(name, _)| *name == field.name).map(|(_, value)| value)
+    }
 }
 
 impl DirectScan {
@@ -97,6 +117,7 @@ impl DirectScan {
         Ok(DirectScan {
             table: table.clone(),
             rules: Rules::default(),
+            snapshot: None,
             fetched,
             wanted,
             residual: (!residual.is_empty()).then_some(Filter::And(residual)),
@@ -106,6 +127,11 @@ impl DirectScan {
             request: request.clone(),
             filter: Filter::And(bound.conjuncts),
         })
+    }
+
+    /// The whole filter.
+    pub fn filter(&self) -> &Filter {
+        &self.filter
     }
 
     /// Every reason against this read that the table's record shows.
@@ -160,7 +186,9 @@ impl DirectScan {
 
     /// Whether rows in `folder` whose other columns are within `bounds` may pass the filter.
     pub fn may_match(&self, folder: &Folder, bounds: &dyn Fn(&Field) -> Bounds) -> bool {
-        self.may_match_within(&folder.values, bounds)
+        self.may_match_within(&folder.values, &|field| {
+            folder.constant(field).cloned().map_or_else(|| bounds(field), Bounds::constant)
+        })
     }
 
     /// The length of the pieces, all columns counted.
@@ -215,7 +243,7 @@ impl DirectScan {
         let own = (format == FileFormat::Parquet || !self.rules.evolves_orc())
             .then_some(&storage.columns);
         let described = own.map(Vec::len).filter(|count| *count < record.storage.columns.len());
-        let folder = Folder { location, format, described, values };
+        let folder = Folder { location, format, described, constants: Vec::new(), values };
 
         for field in self.fetched.iter().chain(self.filter.fields()) {
             let Some(position) = self.position(field) else {

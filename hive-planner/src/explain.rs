@@ -82,10 +82,21 @@ fn of_query(scan: &Hs2Scan) -> Vec<Fact> {
 fn of_files(scan: &DirectScan) -> Vec<Fact> {
     let count = |kept: usize, total: usize| json!({"kept": kept, "total": total});
     let mut pruned_by = scan.filter.fields();
-    pruned_by.retain(|field| keys(&scan.table).any(|key| key.name == field.name));
+    pruned_by.retain(|field| {
+        keys(&scan.table).any(|key| key.name == field.name)
+            || scan.pieces.iter().any(|piece| piece.folder.constant(field).is_some())
+    });
     let groups = scan.pieces.iter().map(|piece| piece.groups.len()).sum();
     let partitions = scan.seen.partitions.map(|(kept, total)| count(kept, total));
-    vec![
+    let pinned = scan.snapshot.iter().flat_map(|snapshot| {
+        let changed = scan.pieces.iter().filter(|piece| piece.changes.is_some()).count();
+        [
+            ("table format", "table_format", snapshot.format.to_string().to_lowercase().into()),
+            ("snapshot", "snapshot", snapshot.id.clone().into()),
+            ("files with deletes or updates", "changed_files", changed.into()),
+        ]
+    });
+    let facts = [
         ("partitions pruned on", "pruning_columns", names(pruned_by)),
         local_filter(scan.residual.as_ref()),
         ("local limit", "local_limit", scan.limit.into()),
@@ -93,7 +104,8 @@ fn of_files(scan: &DirectScan) -> Vec<Fact> {
         ("files", "files", count(scan.pieces.len(), scan.seen.files)),
         ("row groups or stripes", "groups", count(groups, scan.seen.groups)),
         ("bytes", "bytes", scan.bytes().into()),
-    ]
+    ];
+    pinned.chain(facts).collect()
 }
 
 fn local_filter(residual: Option<&Filter>) -> Fact {

@@ -93,7 +93,13 @@ pub(crate) fn add_missing<'a>(fields: &mut Vec<Field>, more: impl IntoIterator<I
 fn find_column(table: &Table, given: &str, max_nesting: usize) -> Result<Field, Error> {
     let named = |name: &str| table.columns.iter().find(|column| column.name == name);
     let name = identifier(given);
-    if let Some(column) = named(given).or_else(|| named(name.as_ref().ok()?)) {
+    // Table formats keep their columns' letter case.
+    let in_any_case = || {
+        let name = name.as_ref().ok()?;
+        let mut found = table.columns.iter().filter(|column| column.name.to_lowercase() == *name);
+        found.next().filter(|_| found.next().is_none())
+    };
+    if let Some(column) = named(given).or_else(in_any_case) {
         return typed(column, max_nesting);
     }
     let name = name.map_err(|error| Error::Request(format!("a column has an {error}")))?;

@@ -86,7 +86,7 @@ impl Planned {
             Planned::Direct(scan) => Planned::Direct(DirectScan::restore(
                 &scan.table,
                 &request,
-                scan.rules,
+                (scan.rules, scan.snapshot),
                 scan.pieces,
             )?),
         })
@@ -98,7 +98,7 @@ impl DirectScan {
     pub(crate) fn restore(
         table: &hive_model::Table,
         request: &Request,
-        rules: crate::Rules,
+        (rules, snapshot): (crate::Rules, Option<crate::Snapshot>),
         mut pieces: Vec<Piece>,
     ) -> Result<DirectScan, Error> {
         let mut scan = DirectScan::new(table, request)?;
@@ -106,7 +106,7 @@ impl DirectScan {
             return Err(Error::Request("a partition's values do not match its keys".into()));
         }
         pieces.retain(|piece| scan.may_match(&piece.folder, &|_| Bounds::ANY));
-        (scan.rules, scan.pieces) = (rules, pieces);
+        (scan.rules, scan.snapshot, scan.pieces) = (rules, snapshot, pieces);
         Ok(scan)
     }
 }

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use hive_model::{Column, Comparison, Literal, Predicate, Properties, Server, Table};
+use hive_model::{Column, Comparison, Literal, Predicate, Properties, Server, Table, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::{DirectScan, Error, FileFormat, Folder, Group, Piece, Planned, Request, Rules, plan};
+use crate::{DirectScan, Error, FileFormat, Folder, Group, Piece, Planned, Request, Rules};
+use crate::{Snapshot, TableFormat, plan};
 
 const FORMAT: u64 = 1;
 const MAX_NESTING: usize = 128;
@@ -41,10 +42,41 @@ struct Stored {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Source {
-    Hive { major: u32 },
+    Hive {
+        major: u32,
+    },
     Spark,
     OtherServer,
-    Direct { from_server: bool, settings: Properties, files: Vec<File> },
+    Direct {
+        from_server: bool,
+        settings: Properties,
+        files: Vec<File>,
+    },
+    Snapshot {
+        #[serde(with = "TableFormatForm")]
+        format: TableFormat,
+        id: Option<String>,
+        state: String,
+        files: Vec<SnapshotFile>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "TableFormat", rename_all = "snake_case")]
+enum TableFormatForm {
+    Iceberg,
+    Delta,
+    Hudi,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SnapshotFile {
+    path: String,
+    size: u64,
+    constants: Vec<(String, Option<String>)>,
+    changes: Option<String>,
+    groups: Vec<(usize, u64, u64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +131,11 @@ impl Planned {
                     Server::Other => Source::OtherServer,
                 };
                 (&scan.table, &scan.request, source)
+            }
+            Planned::Direct(scan @ DirectScan { snapshot: Some(snapshot), .. }) => {
+                let Snapshot { format, id, state } = snapshot.clone();
+                let files = scan.pieces.iter().map(SnapshotFile::of).collect();
+                (&scan.table, &scan.request, Source::Snapshot { format, id, state, files })
             }
             Planned::Direct(scan) => {
                 let Rules { from_server, settings } = scan.rules.clone();
@@ -157,8 +194,14 @@ impl Planned {
             Source::OtherServer => Server::Other,
             Source::Direct { from_server, settings, files } => {
                 let pieces = files.into_iter().map(File::into_piece).collect();
-                let rules = Rules { from_server, settings };
+                let rules = (Rules { from_server, settings }, None);
                 return DirectScan::restore(&table, &request, rules, pieces).map(Planned::Direct);
+            }
+            Source::Snapshot { format, id, state, files } => {
+                let pieces = files.into_iter().map(SnapshotFile::into_piece).collect::<Option<_>>();
+                let pinned = (Rules::default(), Some(Snapshot { format, id, state }));
+                return DirectScan::restore(&table, &request, pinned, pieces.ok_or_else(damaged)?)
+                    .map(Planned::Direct);
             }
         };
         plan(&table, server, &request).map(Planned::Hs2)
@@ -167,9 +210,9 @@ impl Planned {
 
 impl File {
     fn of(piece: &Piece) -> File {
-        let Piece { folder, path, size, version, groups } = piece.clone();
-        let Folder { location, format, described, values } = Arc::unwrap_or_clone(folder);
-        let groups = groups.iter().map(|group| (group.index, group.rows, group.bytes)).collect();
+        let Piece { folder, path, size, version, groups, .. } = piece.clone();
+        let Folder { location, format, described, values, .. } = Arc::unwrap_or_clone(folder);
+        let groups = triples(&groups);
         let is_orc = format == FileFormat::Orc;
         File { folder: location, partition: values, is_orc, described, path, size, version, groups }
     }
@@ -177,10 +220,45 @@ impl File {
     fn into_piece(self) -> Piece {
         let File { folder, partition, is_orc, described, path, size, version, groups } = self;
         let format = if is_orc { FileFormat::Orc } else { FileFormat::Parquet };
-        let folder = Arc::new(Folder { location: folder, format, described, values: partition });
-        let group = |(index, rows, bytes)| Group { index, rows, bytes };
-        Piece { folder, path, size, version, groups: groups.into_iter().map(group).collect() }
+        let (location, constants) = (folder, Vec::new());
+        let folder = Arc::new(Folder { location, format, described, constants, values: partition });
+        Piece { folder, path, size, version, groups: from_triples(groups), changes: None }
     }
+}
+
+impl SnapshotFile {
+    fn of(piece: &Piece) -> SnapshotFile {
+        let constant = |(name, value): &(String, Option<Value>)| {
+            (name.clone(), value.as_ref().map(Value::store))
+        };
+        SnapshotFile {
+            path: piece.path.clone(),
+            size: piece.size,
+            constants: piece.folder.constants.iter().map(constant).collect(),
+            changes: piece.changes.clone(),
+            groups: triples(&piece.groups),
+        }
+    }
+
+    fn into_piece(self) -> Option<Piece> {
+        let SnapshotFile { path, size, constants, changes, groups } = self;
+        let constant = |(name, stored): (String, Option<String>)| match stored {
+            Some(stored) => Some((name, Some(Value::restore(&stored)?))),
+            None => Some((name, None)),
+        };
+        let folder =
+            Folder::of_snapshot(constants.into_iter().map(constant).collect::<Option<_>>()?);
+        let (version, groups) = (String::new(), from_triples(groups));
+        Some(Piece { folder: folder.into(), path, size, version, groups, changes })
+    }
+}
+
+fn triples(groups: &[Group]) -> Vec<(usize, u64, u64)> {
+    groups.iter().map(|group| (group.index, group.rows, group.bytes)).collect()
+}
+
+fn from_triples(groups: Vec<(usize, u64, u64)>) -> Vec<Group> {
+    groups.into_iter().map(|(index, rows, bytes)| Group { index, rows, bytes }).collect()
 }
 
 fn flatten(predicate: &Predicate, steps: &mut Vec<Step>) {

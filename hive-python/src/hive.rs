@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::capsule::Schema;
 use crate::error::{self, OrRaise};
+use crate::iceberg::Iceberg;
 use crate::metastore::{ColumnTuple, Metastore, tuples};
 use crate::plan::Plan;
 use crate::read::{self, Read};
@@ -116,6 +117,10 @@ impl Hive {
         Ok(Metastore(this.clone().unbind()))
     }
 
+    fn iceberg(this: &Bound<'_, Hive>) -> Iceberg {
+        Iceberg(this.clone().unbind())
+    }
+
     fn partitions(&self, py: Python<'_>, table: String) -> PyResult<Vec<Pairs>> {
         let partitions = self.ask(py, move |hive| hive.partitions(&table))?;
         Ok(partitions.into_iter().map(|partition| partition.values).collect())
@@ -181,6 +186,20 @@ impl Hive {
 
 #[pymethods]
 impl Scan {
+    /// At a snapshot's id, at a time, or as it was.
+    fn at(&self, version: &Bound<'_, PyAny>) -> PyResult<Scan> {
+        let scan = self.0.clone();
+        match version.extract::<String>() {
+            Ok(time) => scan.as_of(&time).map(Scan).or_raise(version.py()),
+            Err(_) => Ok(Scan(
+                version
+                    .extract::<Option<i64>>()?
+                    .into_iter()
+                    .fold(scan, hive_reader::Scan::snapshot),
+            )),
+        }
+    }
+
     /// With a further filter, as [`predicate`] describes it.
     fn narrowed(&self, filter: &Bound<'_, PyAny>) -> PyResult<Scan> {
         Ok(Scan(self.0.clone().filter(predicate::parse(filter)?)))

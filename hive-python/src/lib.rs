@@ -14,6 +14,7 @@ mod capsule;
 mod error;
 mod exit;
 mod hive;
+mod iceberg;
 mod logs;
 mod metastore;
 mod plan;
@@ -32,6 +33,8 @@ mod _native {
     use crate::exit::{after_fork, at_exit};
     #[pymodule_export]
     use crate::hive::{Hive, Scan, holds_secret, options};
+    #[pymodule_export]
+    use crate::iceberg::{Iceberg, Writer};
     #[pymodule_export]
     use crate::metastore::Metastore;
     #[pymodule_export]

@@ -78,6 +78,68 @@ struct GetTableResult {
   1: required Table table
 }
 
+struct EnvironmentContext {
+  1: optional map<string, string> properties
+}
+
+enum LockType {
+  EXCLUSIVE = 3
+}
+
+enum LockLevel {
+  TABLE = 2
+}
+
+enum LockState {
+  ACQUIRED = 1
+  WAITING = 2
+}
+
+struct LockComponent {
+  1: required LockType type
+  2: required LockLevel level
+  3: required string dbname
+  4: optional string tablename
+}
+
+struct LockRequest {
+  1: required list<LockComponent> component
+  3: required string user
+  4: required string hostname
+  5: optional string agentInfo
+}
+
+struct LockResponse {
+  1: required i64 lockid
+  2: required LockState state
+}
+
+struct CheckLockRequest {
+  1: required i64 lockid
+}
+
+struct UnlockRequest {
+  1: required i64 lockid
+}
+
+struct HeartbeatRequest {
+  1: optional i64 lockid
+}
+
+struct ShowLocksRequest {
+  1: optional string dbname
+  2: optional string tablename
+}
+
+struct ShowLocksResponseElement {
+  1: required i64 lockid
+  13: optional string agentInfo
+}
+
+struct ShowLocksResponse {
+  1: optional list<ShowLocksResponseElement> locks
+}
+
 // ---- Exceptions
 
 struct AlreadyExistsException {
@@ -96,7 +158,23 @@ struct MetaException {
   1: optional string message
 }
 
+struct NoSuchLockException {
+  1: optional string message
+}
+
 struct NoSuchObjectException {
+  1: optional string message
+}
+
+struct NoSuchTxnException {
+  1: optional string message
+}
+
+struct TxnAbortedException {
+  1: optional string message
+}
+
+struct TxnOpenException {
   1: optional string message
 }
 
@@ -247,4 +325,58 @@ struct get_partitions_by_names_result {
   0: optional list<Partition> success
   1: optional MetaException o1
   2: optional NoSuchObjectException o2
+}
+
+// Its arguments hold a table with every field that the server gave, so src/metastore/whole.rs writes them.
+struct alter_table_with_environment_context_result {
+  1: optional InvalidOperationException o1
+  2: optional MetaException o2
+}
+
+struct lock_args {
+  1: optional LockRequest rqst
+}
+
+struct lock_result {
+  0: optional LockResponse success
+  1: optional NoSuchTxnException o1
+  2: optional TxnAbortedException o2
+}
+
+struct check_lock_args {
+  1: optional CheckLockRequest rqst
+}
+
+struct check_lock_result {
+  0: optional LockResponse success
+  1: optional NoSuchTxnException o1
+  2: optional TxnAbortedException o2
+  3: optional NoSuchLockException o3
+}
+
+struct unlock_args {
+  1: optional UnlockRequest rqst
+}
+
+struct unlock_result {
+  1: optional NoSuchLockException o1
+  2: optional TxnOpenException o2
+}
+
+struct heartbeat_args {
+  1: optional HeartbeatRequest ids
+}
+
+struct heartbeat_result {
+  1: optional NoSuchLockException o1
+  2: optional NoSuchTxnException o2
+  3: optional TxnAbortedException o3
+}
+
+struct show_locks_args {
+  1: optional ShowLocksRequest rqst
+}
+
+struct show_locks_result {
+  0: optional ShowLocksResponse success
 }

@@ -14,6 +14,8 @@ pub mod differential;
 pub mod every_type;
 #[cfg(feature = "client")]
 pub mod fixture;
+#[cfg(feature = "client")]
+pub mod formats;
 pub mod idl;
 pub mod lab;
 pub mod machine;

@@ -96,9 +96,14 @@ pub fn conda(name: &str, package: &str) -> Result<PathBuf> {
     Ok(folder.join("home"))
 }
 
-/// The headers and tools that the Kerberos and delegation token features build with.
+/// The headers and tools that the Kerberos, delegation token and Hudi features build with.
 pub fn build_tools() -> Result<()> {
     require("pkg-config", &["pkg-config", "--version"])?;
+    require("protobuf-compiler", &["protoc", "--version"])?;
+    require(
+        "libprotobuf-dev",
+        &["sh", "-c", "protoc --descriptor_set_out=/dev/null google/protobuf/empty.proto"],
+    )?;
     require("libkrb5-dev", &["pkg-config", "--exists", "mit-krb5-gssapi"])?;
     require("libsasl2-dev", &["pkg-config", "--exists", "libsasl2"])?;
     require(

@@ -1,5 +1,6 @@
 //! The direct route in a build without it.
 
+use hive_model::{Partition, Table, TableRecord};
 use hive_planner::{DirectScan, Refusal};
 use hs2_auth::Interrupt;
 
@@ -18,6 +19,18 @@ pub(crate) fn plan(_: &Wanted, _: &Settings, _: &Interrupt) -> Result<Attempt, F
 
 pub(crate) fn read(_: &DirectScan, _: Threads, _: &Settings, _: &Sender) -> Result<(), Failure> {
     Err(Error::new(ErrorKind::Unsupported, ABSENT).into())
+}
+
+pub(crate) fn describe(
+    _: &TableRecord,
+    listed: Result<Table, Error>,
+    _: &Settings,
+) -> Result<Table, Failure> {
+    Ok(listed?)
+}
+
+pub(crate) fn partitions(_: &TableRecord, _: &Settings) -> Option<Result<Vec<Partition>, Failure>> {
+    None
 }
 
 pub(crate) fn is_storage_key(_: &str) -> bool {

@@ -1,9 +1,9 @@
 //! What the catalog says of a table's files. HiveServer2 is asked where there is one, as it knows
 //! its own settings and applies the user's privileges. The metastore gives partitions in bulk.
 
-use hive_client::{Metastore, Session, WITHOUT_PARTITION_TOTALS};
+use hive_client::{Cause, Metastore, Session, WITHOUT_PARTITION_TOTALS};
 use hive_model::{Partition, PartitionRecord, Properties, Table, TableRecord};
-use hive_planner::{DirectScan, Folder, Refusal, Rules};
+use hive_planner::{DirectScan, Folder, Pointer, Refusal, Rules, Version};
 use hs2_auth::Interrupt;
 
 use crate::error::Failure;
@@ -16,10 +16,10 @@ const MAX_DESCRIBED: usize = 200;
 /// Earlier versions read timestamps by other rules.
 const OLDEST_HIVE: [u32; 3] = [3, 1, 2];
 
-pub(super) struct Described {
-    pub(super) scan: DirectScan,
-    pub(super) location: String,
-    pub(super) folders: Vec<Folder>,
+pub(super) enum Described {
+    /// With the table's location.
+    Folders(Box<DirectScan>, String, Vec<Folder>),
+    Snapshot(Pointer),
 }
 
 pub(super) enum Halt {
@@ -52,6 +52,10 @@ fn from_metastore(
 ) -> Result<Described, Halt> {
     let mut metastore = Metastore::new(settings.metastore_client()?, interrupt);
     let record = metastore.table(&crate::metastore::qualified(&wanted.name, settings)?)?;
+    if let Some(described) = of_format(&record, settings) {
+        return described;
+    }
+    has_no_snapshots(wanted)?;
     let columns = record.columns().map_err(refusal)?;
     let mut scan = DirectScan::new(&Table::new(wanted.name.clone(), columns), &wanted.request)?;
     refuse(scan.refusals(&record))?;
@@ -70,21 +74,36 @@ fn from_server(
     settings: &Settings,
     interrupt: &Interrupt,
 ) -> Result<Described, Halt> {
-    let table = session.describe(&wanted.name)?;
-    let mut scan = DirectScan::new(&table, &wanted.request)?;
+    // Hive cannot describe a table whose classes it lacks, and Spark gives no record.
+    let stored =
+        || of_format(&crate::metastore::record(&wanted.name, settings, interrupt)?, settings);
+    let table = match session.describe(&wanted.name) {
+        Err(hive_client::Error::Server(error))
+            if error.cause() == Cause::Other
+                && let Some(described) = stored() =>
+        {
+            return described;
+        }
+        other => other?,
+    };
     let product = session.product().map_err(unless_lost)?;
-    if !has_known_rules(&product) {
+    let record = session.server()?.is_hive().then(|| session.table_record(&table));
+    let described = match &record {
+        Some(Ok(record)) => of_format(record, settings),
+        _ => stored(),
+    };
+    if let Some(described) = described {
+        return described;
+    }
+    has_no_snapshots(wanted)?;
+    let mut scan = DirectScan::new(&table, &wanted.request)?;
+    let Some(record) = record.filter(|_| has_known_rules(&product)) else {
         return Err(refusal(format!(
             "only Hive 3.1.2 and later can be matched, and the server is {product}"
         )));
-    }
-    let record = session.table_record(&table).map_err(unless_lost)?;
-    let mut refusals = scan.refusals(&record);
-    if settings.security.proxy_user.is_some() {
-        refusals
-            .push(Refusal::new("the files would be read as this process, and not as proxy_user"));
-    }
-    refuse(refusals)?;
+    };
+    let record = record.map_err(unless_lost)?;
+    refuse(scan.refusals(&record).into_iter().chain(as_another(settings)).collect())?;
 
     let mut found = Properties::new();
     for key in Rules::SETTINGS {
@@ -102,6 +121,25 @@ fn from_server(
     })
 }
 
+/// `None` unless it is an Iceberg, Delta or Hudi table, to which Hive's own rules do not apply.
+fn of_format(record: &TableRecord, settings: &Settings) -> Option<Result<Described, Halt>> {
+    let pointer =
+        Pointer::of(record)?.and_then(|found| as_another(settings).map_or(Ok(found), Err));
+    Some(pointer.map(Described::Snapshot).map_err(|refusal| Halt::Refused(vec![refusal])))
+}
+
+fn has_no_snapshots(wanted: &Wanted) -> Result<(), Halt> {
+    match wanted.version {
+        Version::Latest => Ok(()),
+        _ => Err(refusal("it is not an Iceberg or Delta table, and so has no earlier snapshots")),
+    }
+}
+
+fn as_another(settings: &Settings) -> Option<Refusal> {
+    let reason = "the files would be read as this process, and not as proxy_user";
+    settings.security.proxy_user.as_ref().map(|_| Refusal::new(reason))
+}
+
 fn conclude(
     mut scan: DirectScan,
     record: &TableRecord,
@@ -110,7 +148,11 @@ fn conclude(
     let found = (!record.partition_keys.is_empty()).then(|| partitions(&scan)).transpose()?;
     scan.seen.partitions = found.as_ref().map(|(kept, total)| (kept.len(), *total));
     let folders = scan.folders(record, &found.unwrap_or_default().0).map_err(Halt::Refused)?;
-    Ok(Described { scan, location: record.storage.location.clone().unwrap_or_default(), folders })
+    Ok(Described::Folders(
+        scan.into(),
+        record.storage.location.clone().unwrap_or_default(),
+        folders,
+    ))
 }
 
 fn described_partitions(session: &mut Session, scan: &DirectScan) -> Result<Kept, Halt> {

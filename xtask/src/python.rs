@@ -16,6 +16,7 @@ const SOURCE: [&str; 2] = ["hive-python/python", "integration/bench"];
 const MATURIN: &str = "maturin==1.16.0";
 const FOR_RELEASE: &[&str] = &[MATURIN, "ziglang==0.17.1"];
 const FOR_TESTS: &[&str] = &[
+    "deltalake==1.7.0",
     "duckdb==2.0.1",
     "impyla==0.24.0",
     "ipykernel",
@@ -25,6 +26,7 @@ const FOR_TESTS: &[&str] = &[
     "psutil",
     "pyarrow==27.0.0",
     "pyhive[hive-pure-sasl]==0.7.0",
+    "pyiceberg[hive,pyiceberg-core]==0.12.0",
     "pytest==9.2.0",
     "ray[data]==2.61.0",
 ];

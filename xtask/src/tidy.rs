@@ -18,9 +18,18 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hive-planner", &["hive-model"]),
     ("hive-arrow", &["hs2-proto", "hive-model"]),
     ("hive-direct", &["hive-planner", "hive-arrow", "hive-model"]),
+    ("hive-iceberg", &["hive-client", "hive-direct", "hive-model"]),
     (
         "hive-reader",
-        &["hive-client", "hive-planner", "hive-arrow", "hive-direct", "hs2-auth", "hive-model"],
+        &[
+            "hive-client",
+            "hive-planner",
+            "hive-arrow",
+            "hive-direct",
+            "hive-iceberg",
+            "hs2-auth",
+            "hive-model",
+        ],
     ),
     ("hive-cli", &["hive-reader"]),
     ("hive-python", &["hive-reader"]),
@@ -29,7 +38,10 @@ const ARROWS: &[(&str, &[&str])] = &[
 const TOOLS: [&str; 2] = ["integration", "xtask"];
 /// The crates that may know Arrow, and those that may know Thrift.
 const OUTSIDE: &[(&str, &[&str])] = &[
-    ("arrow", &["hive-arrow", "hive-direct", "hive-reader", "hive-cli", "hive-python"]),
+    (
+        "arrow",
+        &["hive-arrow", "hive-direct", "hive-iceberg", "hive-reader", "hive-cli", "hive-python"],
+    ),
     ("thrift", &["hs2-proto"]),
 ];
 

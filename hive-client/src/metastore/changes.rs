@@ -102,7 +102,7 @@ fn stamp_in(properties: &Option<Properties>) -> Option<&String> {
 }
 
 /// A fork repeats its parent's hash keys, so the process and the time go in too.
-fn new_stamp() -> String {
+pub(super) fn new_stamp() -> String {
     let random = || RandomState::new().hash_one((std::process::id(), SystemTime::now()));
     format!("{:016x}{:016x}", random(), random())
 }

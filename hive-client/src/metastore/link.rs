@@ -41,8 +41,8 @@ impl MetastoreConfig {
 }
 
 pub(super) struct Link {
-    config: MetastoreConfig,
-    interrupt: Interrupt,
+    pub(super) config: MetastoreConfig,
+    pub(super) interrupt: Interrupt,
     connection: Option<Connection>,
     /// The endpoint in use, or the next to try.
     current: usize,
@@ -61,7 +61,12 @@ impl Link {
         Link { config, interrupt: interrupt.clone(), connection: None, current: 0 }
     }
 
-    /// Calls a method that changes nothing. `subject` names what it is about, for errors.
+    /// A second link, which tries this one's endpoint first.
+    pub(super) fn beside(&self, interrupt: &Interrupt) -> Link {
+        Link { current: self.current, ..Link::new(self.config.clone(), interrupt) }
+    }
+
+    /// Calls a method that changes nothing, or that may be repeated. `subject` names what it is about, for errors.
     pub(super) fn ask<M: Method>(
         &mut self,
         arguments: &M,
@@ -159,6 +164,9 @@ fn explain(Exception { thrown, message }: Exception, subject: &str) -> Error {
         Thrown::AlreadyExists => (Cause::Conflict, format!("{subject} exists already")),
         Thrown::InvalidOperation if message.contains("is not empty") => {
             (Cause::Conflict, format!("{subject} is not empty"))
+        }
+        Thrown::Meta if message.contains("The table has been modified") => {
+            (Cause::Conflict, format!("{subject} was changed by another writer"))
         }
         _ if is_denied => (Cause::Forbidden, format!("permission denied for {subject}")),
         Thrown::InvalidObject | Thrown::InvalidOperation => (

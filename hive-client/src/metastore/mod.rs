@@ -4,7 +4,9 @@
 
 mod changes;
 mod link;
+mod lock;
 mod records;
+mod swap;
 
 use hive_model::{DatabaseRecord, Partition, PartitionRecord, Table, TableName, TableRecord};
 use hs2_auth::Interrupt;
@@ -12,6 +14,8 @@ use hs2_proto::metastore::generated as wire;
 
 use self::link::Link;
 pub use self::link::MetastoreConfig;
+pub use self::lock::TableLock;
+pub use self::swap::StoredTable;
 use crate::{Cause, Error, ServerError};
 
 /// As many as Hive itself asks for at once.
@@ -117,17 +121,21 @@ impl Metastore {
 
     fn stored_table(&mut self, name: &TableName) -> Result<wire::Table, Error> {
         let (database, table) = parts(name);
-        // Without this, Hive 3 hides an insert-only table. Hive 2 passes over a value that it lacks.
-        let capabilities =
-            wire::ClientCapabilities::new(vec![wire::ClientCapability::INSERT_ONLY_TABLES]);
-        let request = wire::GetTableRequest::new(database.clone(), table.clone(), capabilities);
-        match self.link.ask(&wire::GetTableReqArgs::new(request), &subject(name)) {
+        match self.link.ask(&table_request(name), &subject(name)) {
             Err(Error::Protocol(error)) if error.is_unknown_method() => {
                 self.link.ask(&wire::OldGetTableArgs::new(database, table), &subject(name))
             }
             other => other.map(|found| found.table),
         }
     }
+}
+
+fn table_request(name: &TableName) -> wire::GetTableReqArgs {
+    let (database, table) = parts(name);
+    // Without this, Hive 3 hides an insert-only table. Hive 2 passes over a value that it lacks.
+    let capabilities =
+        wire::ClientCapabilities::new(vec![wire::ClientCapability::INSERT_ONLY_TABLES]);
+    wire::GetTableReqArgs::new(wire::GetTableRequest::new(database, table, capabilities))
 }
 
 fn parts(name: &TableName) -> (String, String) {

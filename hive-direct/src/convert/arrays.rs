@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Int64Type};
 use arrow_array::{
-    ArrayRef, Decimal128Array, Float64Array, Int64Array, StringArray, new_null_array,
+    ArrayRef, BinaryArray, Decimal128Array, Float64Array, Int64Array, StringArray, new_null_array,
 };
 use arrow_cast::{CastOptions, cast, cast_with_options};
 use arrow_schema::DataType;
@@ -30,7 +30,10 @@ impl Converter {
     ) -> Result<ArrayRef, Fault> {
         match conversion {
             Conversion::Null => Ok(new_null_array(target, array.len())),
-            Conversion::Keep => Ok(array.clone()),
+            Conversion::Keep | Conversion::Days => Ok(array.clone()),
+            Conversion::Bytes => Ok(cast(array, target)?),
+            Conversion::Uuid => text::uuids(array),
+            &Conversion::Moment(moment) => self.moments(array, moment, target),
             Conversion::Integer(_) | Conversion::Double => exactly(&signed(array)?, target),
             &Conversion::Decimal { digits, may_overflow } => {
                 decimal(array, digits, may_overflow, target)
@@ -63,7 +66,7 @@ impl Converter {
             (Value::Int(value), HiveType::Decimal { .. }) => {
                 Arc::new(Decimal128Array::from_value(*value, rows).with_data_type(target.clone()))
             }
-            (Value::Int(nanos), HiveType::Timestamp) => {
+            (Value::Int(nanos), HiveType::Timestamp | HiveType::TimestampWithLocalTimeZone) => {
                 let second = i128::from(NANOS_PER_SECOND);
                 let (seconds, nanos) = (nanos.div_euclid(second), nanos.rem_euclid(second));
                 cast(
@@ -72,7 +75,7 @@ impl Converter {
                 )?
             }
             (Value::Int(value), _) => cast(&integers(*value as i64), target)?,
-            (Value::Binary(_), _) => return Err(Fault::Shape),
+            (Value::Binary(bytes), _) => Arc::new(BinaryArray::new_repeated(bytes, rows)),
         })
     }
 }

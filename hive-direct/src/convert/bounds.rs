@@ -15,7 +15,11 @@ impl Conversion {
     pub(crate) fn bounds(&self, stored: Bounds) -> Bounds {
         let start = i128::from(GREGORIAN_START);
         let (min, max) = match (self, stored.min, stored.max) {
-            (Conversion::Integer(_), min, max) => (min, max),
+            (Conversion::Integer(_) | Conversion::Days, min, max) => (min, max),
+            // Digits below a microsecond may be dropped.
+            (Conversion::Moment(moment), Some(Value::Int(min)), max) if moment.counts_ticks() => {
+                (Some(Value::Int(min - 999)), max)
+            }
             (Conversion::Decimal { digits, .. }, Some(Value::Int(min)), Some(Value::Int(max))) => {
                 let scaled =
                     |value: i128| value.checked_mul(10i128.pow((*digits).into())).map(Value::Int);

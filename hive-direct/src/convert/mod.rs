@@ -11,7 +11,9 @@ mod zone;
 
 pub(crate) use arrays::Converter;
 pub(crate) use plan::{Conversion, Stored, pair};
-pub(crate) use time::{Clock, Encoding};
+#[cfg(feature = "iceberg")]
+pub(crate) use text::uuid;
+pub(crate) use time::{Clock, Encoding, Moment};
 pub use zone::is_time_zone;
 pub(crate) use zone::{Era, Zone};
 
@@ -35,6 +37,8 @@ pub(crate) enum Fault {
         "a timestamp is before 1970, in a time zone whose history differs among databases; use route hs2"
     )]
     ZoneHistory,
+    #[error("a timestamp is before 1900, in a file that Spark wrote in its legacy calendar")]
+    LegacyTimestamp,
     #[error("a map has a repeated key, which Hive would drop; use route hs2")]
     RepeatedKey,
     #[error("the file's values are not of the type that its footer gives")]

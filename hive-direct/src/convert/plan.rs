@@ -5,7 +5,7 @@
 use hive_model::HiveType;
 use hive_planner::{Calendar, Matching};
 
-use super::Clock;
+use super::{Clock, Moment};
 
 /// A column's type in a file.
 #[derive(Clone, Debug)]
@@ -61,6 +61,14 @@ pub(crate) enum Conversion {
     },
     Date(Calendar),
     Timestamp(Clock),
+    /// A table format's timestamp, which no zone moves.
+    Moment(Moment),
+    /// A table format's date, which no calendar moves.
+    Days,
+    /// From bytes of a fixed length.
+    Bytes,
+    /// From sixteen bytes to text.
+    Uuid,
     List(Box<Conversion>),
     Map(Box<Conversion>, Box<Conversion>),
     /// For each of the table's members, the file's, if it has one.

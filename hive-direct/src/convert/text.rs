@@ -37,6 +37,20 @@ pub(super) fn convert(
     Ok(Arc::new(fitted.finish()))
 }
 
+pub(super) fn uuids(array: &ArrayRef) -> Result<ArrayRef, Fault> {
+    let cells = array.as_fixed_size_binary_opt().ok_or(Fault::Shape)?.iter();
+    let texts = cells.map(|cell| Some(uuid(u128::from_be_bytes(cell?.try_into().ok()?))));
+    Ok(Arc::new(texts.collect::<StringArray>()))
+}
+
+pub(crate) fn uuid(bits: u128) -> String {
+    let mut text = format!("{bits:032x}");
+    for at in [20, 16, 12, 8] {
+        text.insert(at, '-');
+    }
+    text
+}
+
 /// Java replaces what is not UTF-8 as Rust does, but takes an encoded surrogate for one fault.
 fn as_java_decodes(mut bytes: &[u8]) -> String {
     let mut text = String::new();

@@ -13,6 +13,7 @@ use hive_model::text::{NANOS_PER_SECOND, SECONDS_PER_DAY};
 use hive_planner::Calendar;
 
 use super::calendar::{EPOCH_JULIAN_DAY, FIRST_DAY, GREGORIAN_START, proleptic};
+use super::zone::YEAR_1900;
 use super::{Converter, Era, Fault, Zone};
 
 /// 2015-01-01, from which ORC counts, in the writer's zone.
@@ -34,7 +35,56 @@ pub(crate) enum Encoding {
     Orc,
 }
 
+/// How a table format's file holds a timestamp.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    /// `None` for INT96. A date that was widened has a day's.
+    pub(crate) nanos_per_tick: Option<i64>,
+    /// Whether Spark shifted those before 1900 into its old calendar, by its writer's zone.
+    pub(crate) is_legacy: bool,
+}
+
+impl Moment {
+    /// Whether the file's statistics are of timestamps.
+    pub(super) fn counts_ticks(self) -> bool {
+        self.nanos_per_tick.is_some_and(|nanos| nanos <= NANOS_PER_SECOND)
+    }
+}
+
 impl Converter {
+    pub(super) fn moments(
+        &self,
+        array: &ArrayRef,
+        Moment { nanos_per_tick, is_legacy }: Moment,
+        target: &DataType,
+    ) -> Result<ArrayRef, Fault> {
+        let ticks = |(seconds, nanos): (i64, i64)| match is_legacy && seconds < YEAR_1900 {
+            true => Err(Fault::LegacyTimestamp),
+            false => Ok(hive_arrow::in_unit(seconds, nanos as u32, self.options)?),
+        };
+        let is_fine = self.options.timestamp_unit == TimestampUnit::Nanosecond;
+        let converted: Int64Array = match nanos_per_tick {
+            Some(length) => {
+                let stored = arrow_cast::cast(array, &DataType::Int64)?;
+                let stored = stored.as_primitive::<Int64Type>();
+                match length == if is_fine { 1 } else { 1000 } && !is_legacy {
+                    true => stored.clone(),
+                    false => stored.try_unary(|value| {
+                        let (nanos, second) =
+                            (i128::from(value) * i128::from(length), NANOS_PER_SECOND.into());
+                        ticks((nanos.div_euclid(second) as i64, nanos.rem_euclid(second) as i64))
+                    })?,
+                }
+            }
+            None => {
+                let cells = array.as_fixed_size_binary_opt().ok_or(Fault::Shape)?.iter();
+                let one = |cell: &[u8]| ticks(int96(cell).ok_or(Fault::Shape)?);
+                cells.map(|cell| cell.map(one).transpose()).collect::<Result<_, _>>()?
+            }
+        };
+        Ok(arrow_cast::cast(&converted, target)?)
+    }
+
     pub(super) fn timestamps(&self, array: &ArrayRef, clock: &Clock) -> Result<ArrayRef, Fault> {
         let calendar = clock.calendar;
         let ticks = |seconds: i64, nanos: i64| match seconds {

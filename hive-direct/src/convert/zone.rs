@@ -29,7 +29,7 @@ const KNOWN_HISTORY: &[&str] = &[
     "Europe/Rome",
     "Europe/Zurich",
 ];
-const YEAR_1900: i64 = -2_208_988_800;
+pub(super) const YEAR_1900: i64 = -2_208_988_800;
 const YEAR_2400: i64 = 13_569_465_600;
 /// The calendar, and so every zone's last rule, repeats after 400 years.
 const CYCLE: i64 = 146_097 * SECONDS_PER_DAY;

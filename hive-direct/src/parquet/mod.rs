@@ -6,6 +6,7 @@ mod statistics;
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_schema::Fields;
 use bytes::{Buf, Bytes};
 use hive_planner::{Bounds, Group, Matching, Rules};
 use parquet::arrow::ProjectionMask;
@@ -58,6 +59,17 @@ impl ParquetFile {
         let (metadata, columns) =
             decode().map_err(undecodable("its footer, or a codec or type in it"))?;
         Ok(ParquetFile { blob, metadata, columns, matching: rules.parquet_columns() })
+    }
+
+    /// The top-level columns with their field ids, and with text and INT96 as bytes.
+    pub(crate) fn fields(&self) -> &Fields {
+        self.metadata.schema().fields()
+    }
+
+    /// A value that the writer put in the footer.
+    pub(crate) fn note(&self, key: &str) -> Option<&str> {
+        let notes = self.metadata.metadata().file_metadata().key_value_metadata()?;
+        Some(notes.iter().find(|pair| pair.key == key)?.value.as_deref().unwrap_or_default())
     }
 
     fn chunks<'a>(

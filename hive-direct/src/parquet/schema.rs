@@ -18,7 +18,9 @@ pub(super) fn as_bytes(declared: &SchemaDescriptor) -> Result<SchemaDescPtr> {
     fn rewrite(field: &TypePtr) -> Result<TypePtr> {
         let info = field.get_basic_info();
         let plain = |physical| {
-            Type::primitive_type_builder(info.name(), physical).with_repetition(info.repetition())
+            Type::primitive_type_builder(info.name(), physical)
+                .with_repetition(info.repetition())
+                .with_id(info.has_id().then(|| info.id()))
         };
         Ok(Arc::new(match &**field {
             Type::GroupType { basic_info, fields } => Type::GroupType {

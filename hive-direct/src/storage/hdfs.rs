@@ -54,6 +54,13 @@ pub(super) async fn find(client: Client, path: String) -> Result<Found, Problem>
     Ok(Found::Folder(listing))
 }
 
+pub(super) async fn size(client: Client, path: String) -> Result<Option<u64>, Problem> {
+    match client.get_file_info(&path).await {
+        Err(HdfsError::FileNotFound(_)) => Ok(None),
+        other => Ok(Some(other.map_err(failed)?).filter(|it| !it.isdir).map(|it| it.length as u64)),
+    }
+}
+
 /// The reader holds the file's blocks, so a later file of that name cannot take its place.
 pub(super) async fn open(
     client: Client,
@@ -62,7 +69,7 @@ pub(super) async fn open(
 ) -> Result<FileReader, Problem> {
     let reader = client.read(&path).await.map_err(failed)?;
     let now = pin(&client.get_file_info(&path).await.map_err(failed)?);
-    let is_same = now == planned && reader.file_length() as u64 == planned.size;
+    let is_same = planned.admits(&now) && reader.file_length() as u64 == planned.size;
     is_same.then_some(reader).ok_or(Problem::Changed)
 }
 
@@ -80,7 +87,7 @@ fn pin(status: &FileStatus) -> Pin {
     Pin { size: status.length as u64, version: status.modification_time.to_string() }
 }
 
-fn failed(error: HdfsError) -> Problem {
+pub(super) fn failed(error: HdfsError) -> Problem {
     match error {
         HdfsError::FileNotFound(_) => Problem::Changed,
         HdfsError::UnsupportedFeature(name) if name.contains("encryption") => {

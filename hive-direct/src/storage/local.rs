@@ -33,6 +33,13 @@ pub(super) fn find(path: &str) -> Result<Found, Problem> {
     Ok(Found::Folder(listing))
 }
 
+pub(super) fn size(path: &str) -> Result<Option<u64>, Problem> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => Ok(Some(other.map_err(failed)?).filter(Metadata::is_file).map(|file| file.len())),
+    }
+}
+
 pub(super) fn open(path: &str) -> Result<File, Problem> {
     File::open(path).map_err(failed)
 }
@@ -45,7 +52,7 @@ pub(super) fn read(
 ) -> Result<Vec<Bytes>, Problem> {
     let check = || {
         let now = file.metadata().map_err(failed)?;
-        if pin(&now) == *planned { Ok(()) } else { Err(Problem::Changed) }
+        if planned.admits(&pin(&now)) { Ok(()) } else { Err(Problem::Changed) }
     };
     let one = |range: Range<u64>| {
         let mut bytes = vec![0; (range.end - range.start) as usize];

@@ -5,6 +5,8 @@ mod chunks;
 mod hdfs;
 mod local;
 mod object;
+#[cfg(feature = "iceberg")]
+mod upload;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -17,7 +19,11 @@ use hive_model::Redacted;
 
 use self::bridge::Bridge;
 pub(crate) use self::chunks::Chunks;
-use crate::Problem;
+#[cfg(feature = "hudi")]
+pub(crate) use self::object::failed as object_failure;
+#[cfg(feature = "iceberg")]
+pub(crate) use self::upload::Upload;
+use crate::{Error, Problem};
 
 /// The HDFS client has no time limit of its own, and does not pass over a NameNode that is silent.
 const GREETING: Duration = Duration::from_secs(30);
@@ -35,10 +41,11 @@ pub struct StorageOptions {
 }
 
 /// The stores that a read uses, each connected when first needed. It keeps a private runtime, so
-/// it may be used inside another one. Make a new one after a fork.
+/// it may be used inside another one. Clones share it. Make a new one after a fork.
+#[derive(Clone)]
 pub struct Storage {
-    options: StorageOptions,
-    stores: Mutex<HashMap<String, Store>>,
+    options: Arc<StorageOptions>,
+    stores: Arc<Mutex<HashMap<String, Store>>>,
     bridge: Arc<Bridge>,
 }
 
@@ -63,7 +70,7 @@ pub(crate) enum Found {
     Nothing,
 }
 
-/// What tells one state of a file from another.
+/// What tells one state of a file from another. An empty `version` stands for any.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pin {
     pub(crate) size: u64,
@@ -81,6 +88,17 @@ enum Handle {
     Local(std::fs::File),
     Object(object::Bucket, String),
     Hdfs(Arc<hdfs_native::file::FileReader>),
+}
+
+impl Pin {
+    /// For a file that is written once, under a name of its own.
+    pub(crate) fn of_size(size: u64) -> Pin {
+        Pin { size, version: String::new() }
+    }
+
+    fn admits(&self, found: &Pin) -> bool {
+        self.size == found.size && (self.version.is_empty() || self.version == found.version)
+    }
 }
 
 impl Default for StorageOptions {
@@ -106,7 +124,52 @@ impl Storage {
         should_stop: impl Fn() -> bool + Send + Sync + 'static,
     ) -> Storage {
         let bridge = Arc::new(Bridge::new(Box::new(should_stop), options.patience));
-        Storage { options, stores: Mutex::default(), bridge }
+        Storage { options: options.into(), stores: Arc::default(), bridge }
+    }
+
+    /// The private runtime.
+    pub fn runtime(&self) -> Result<tokio::runtime::Handle, Problem> {
+        self.bridge.handle()
+    }
+
+    /// Runs `future` there and waits, unless asked to stop.
+    pub(crate) fn wait<T: Send + 'static>(
+        &self,
+        future: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.bridge.wait(async { Ok(future.await) })
+    }
+
+    /// Makes a blocking call about `location` from asynchronous code.
+    pub(crate) async fn unblocked<T: Send + 'static>(
+        &self,
+        location: &str,
+        call: impl FnOnce(&Storage, &str) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Error> {
+        let (this, place) = (self.clone(), location.to_string());
+        let answer = self.runtime()?.spawn_blocking(move || call(&this, &place)).await;
+        let answer = answer.unwrap_or(Err(Problem::Storage("its client failed".into())));
+        answer.map_err(|problem| problem.at(location))
+    }
+
+    pub(crate) fn options(&self) -> &StorageOptions {
+        &self.options
+    }
+
+    /// A file's length, or `None` if there is no such file.
+    pub(crate) fn size(&self, location: &str) -> Result<Option<u64>, Problem> {
+        self.check()?;
+        match self.store(location)? {
+            (Store::Local, path) => local::size(&path),
+            (Store::Object(bucket), path) => self.bridge.wait(object::size(bucket, path)),
+            (Store::Hdfs(client), path) => self.bridge.wait(hdfs::size(client, path)),
+        }
+    }
+
+    /// All of a file that is written once.
+    pub(crate) fn whole(&self, location: &str) -> Result<Bytes, Problem> {
+        let size = self.size(location)?.ok_or(Problem::Changed)?;
+        self.open(location, Pin::of_size(size))?.range(0..size)
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
@@ -171,6 +234,10 @@ impl Blob {
         self.pin.size
     }
 
+    pub(crate) fn range(&self, range: Range<u64>) -> Result<Bytes, Problem> {
+        Ok(self.read(vec![range])?.pop().unwrap_or_default())
+    }
+
     fn is_remote(&self) -> bool {
         !matches!(self.handle, Handle::Local(_))
     }
@@ -200,7 +267,7 @@ impl fmt::Debug for Storage {
 }
 
 /// A Hadoop path's scheme, authority and path. Unlike a URL's, nothing in it is percent-encoded.
-fn parts(location: &str) -> Option<(&str, &str, &str)> {
+pub(crate) fn parts(location: &str) -> Option<(&str, &str, &str)> {
     let (scheme, rest) = location.split_once(':').filter(|(_, rest)| rest.starts_with('/'))?;
     let (authority, path) = match rest.strip_prefix("//") {
         Some(rest) => rest.split_at(rest.find('/').unwrap_or(rest.len())),

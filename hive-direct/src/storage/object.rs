@@ -81,6 +81,13 @@ pub(super) async fn find(bucket: Bucket, path: String) -> Result<Found, Problem>
     Ok(Found::Folder(listing))
 }
 
+pub(super) async fn size(bucket: Bucket, path: String) -> Result<Option<u64>, Problem> {
+    match bucket.head(&key(&path)?).await {
+        Err(Error::NotFound { .. }) => Ok(None),
+        other => Ok(Some(other.map_err(failed)?.size)),
+    }
+}
+
 pub(super) async fn read(
     bucket: Bucket,
     path: String,
@@ -94,7 +101,7 @@ pub(super) async fn read(
             Error::NotFound { .. } => Problem::Changed,
             other => failed(other),
         })?;
-        if pin(&reply.meta) != *planned {
+        if !planned.admits(&pin(&reply.meta)) {
             return Err(Problem::Changed);
         }
         reply.bytes().await.map_err(failed)
@@ -114,7 +121,7 @@ pub(super) async fn read(
 }
 
 /// `Path::from` would encode the `%` of a partition's folder again.
-fn key(path: &str) -> Result<Path, Problem> {
+pub(super) fn key(path: &str) -> Result<Path, Problem> {
     Path::parse(path).map_err(|_| Problem::Refused("the path is not a valid object key".into()))
 }
 
@@ -128,7 +135,7 @@ fn pin(object: &ObjectMeta) -> Pin {
 }
 
 /// The innermost cause. The outer ones quote the URL, and a reply's body quotes keys and signatures.
-fn failed(error: Error) -> Problem {
+pub(crate) fn failed(error: Error) -> Problem {
     let mut cause = error.source().unwrap_or(&error);
     while let Some(inner) = cause.source() {
         cause = inner;

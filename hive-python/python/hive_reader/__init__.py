@@ -27,6 +27,7 @@ from ._errors import (
     TimeoutError,
     UnsupportedError,
 )
+from ._iceberg import Appended, Iceberg
 from ._metastore import Metastore
 from ._records import Column, DatabaseRecord, PartitionRecord, Storage, TableRecord
 from ._result import Result
@@ -34,6 +35,7 @@ from ._result import Result
 __version__ = _native.VERSION
 
 __all__ = [
+    "Appended",
     "AuthenticationError",
     "CancelledError",
     "Column",
@@ -44,6 +46,7 @@ __all__ = [
     "DatabaseRecord",
     "Error",
     "ForbiddenError",
+    "Iceberg",
     "InternalError",
     "InvalidInputError",
     "Metastore",

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
-from typing import Literal
+from datetime import datetime
+from typing import Literal, Union
 
 from ._errors import InvalidInputError
 
 Route = Literal["hs2", "auto", "direct"]
+# A snapshot's id, a time, or the latest.
+Version = Union[int, str, None]
 
 
 def column_names(columns: Iterable[str] | None) -> list[str] | None:
@@ -33,3 +36,17 @@ def row_limit(limit: int | None) -> int | None:
     if limit < 0:
         raise InvalidInputError("`limit` cannot be negative; None means no limit")
     return min(operator.index(limit), 2**64 - 1)
+
+
+def version(snapshot: int | None, as_of: str | datetime | None) -> Version:
+    if snapshot is not None and as_of is not None:
+        raise InvalidInputError("give either `snapshot` or `as_of`")
+    if snapshot is not None:
+        if isinstance(snapshot, bool) or not hasattr(snapshot, "__index__"):
+            raise TypeError(f"`snapshot` must be an int, not {type(snapshot).__name__}")
+        if not -(2**63) <= snapshot < 2**63:
+            raise InvalidInputError("`snapshot` is too large to be an id")
+        return operator.index(snapshot)
+    if not isinstance(as_of, (str, datetime, type(None))):
+        raise TypeError(f"`as_of` must be a datetime or text, not {type(as_of).__name__}")
+    return as_of.isoformat() if isinstance(as_of, datetime) else as_of

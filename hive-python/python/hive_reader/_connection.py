@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import TYPE_CHECKING, NoReturn
 
 from . import _native
-from ._arguments import Route, column_names, condition, row_limit
+from ._arguments import Route, column_names, condition, row_limit, version
 from ._config import Config, Option
 from ._errors import QueryError
+from ._iceberg import Iceberg
 from ._metastore import Metastore
 from ._process import close_first_at_exit
 from ._progress import new_bar
@@ -79,6 +81,8 @@ class Connection:
         filter: str | None = None,
         limit: int | None = None,
         route: Route = "hs2",
+        snapshot: int | None = None,
+        as_of: str | datetime | None = None,
     ) -> Result:
         """Starts reading a table or view, and returns when its rows can be read.
 
@@ -88,11 +92,13 @@ class Connection:
             filter: Columns compared with constants, such as `"day >= '2026-01-01' AND id IN (1,
                 2)"`. It is parsed, and never pasted into SQL.
             limit: The most rows to read, counted after the filter.
-            route: Where the rows come from. `"direct"` reads a Parquet or ORC table's files, in
-                no fixed order and without HiveServer2's row filters and masks, or says why it
-                cannot. `"auto"` goes through HiveServer2 in that case.
+            route: Where the rows come from. `"direct"` reads a Parquet, ORC, Iceberg, Delta or Hudi
+                table's files, in no fixed order and without HiveServer2's row filters and masks,
+                or says why it cannot. `"auto"` goes through HiveServer2 in that case.
+            snapshot: An Iceberg snapshot's id or a Delta version, to read in place of the latest.
+            as_of: The same for the Iceberg snapshot that was current then. It needs a time zone.
         """
-        scan = self._scan(name, columns, filter, limit, route)
+        scan = self._scan(name, columns, filter, limit, route).at(version(snapshot, as_of))
         return Result(self._hive.read(scan, new_bar(self._progress)), self._progress)
 
     def explain(
@@ -103,12 +109,15 @@ class Connection:
         filter: str | None = None,
         limit: int | None = None,
         route: Route = "hs2",
+        snapshot: int | None = None,
+        as_of: str | datetime | None = None,
         json: bool = False,
     ) -> str:
         """What `table` would do, as lines or as JSON: its route, why that is not direct, what is
         pushed down, and the SQL or the files kept. No query runs.
         """
-        plan = self._hive.plan(self._scan(name, columns, filter, limit, route))
+        scan = self._scan(name, columns, filter, limit, route).at(version(snapshot, as_of))
+        plan = self._hive.plan(scan)
         return plan.json if json else plan.text
 
     def databases(self) -> list[str]:
@@ -120,7 +129,7 @@ class Connection:
         return self._hive.tables(database)
 
     def describe(self, table: str) -> list[Column]:
-        """A table's or view's columns. Partition keys come last."""
+        """A table's or view's columns. A Hive table's partition keys come last."""
         return [Column(*column) for column in self._hive.describe(table)]
 
     def partitions(self, table: str) -> list[dict[str, str]]:
@@ -130,6 +139,10 @@ class Connection:
     def metastore(self) -> Metastore:
         """The metastore that the `metastore` option, `HIVE_METASTORE` or `hive_site` names."""
         return Metastore(self._hive)
+
+    def iceberg(self) -> Iceberg:
+        """For creating Iceberg tables in that metastore, and appending to them."""
+        return Iceberg(self._hive)
 
     def fetch_token(self) -> str:
         """A delegation token, for the `token` option of a worker. This needs Kerberos.

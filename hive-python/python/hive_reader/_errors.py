@@ -39,7 +39,7 @@ class NotFoundError(Error):
 
 
 class ConflictError(Error):
-    """The metastore has what was to be created already, or what was to be dropped is not empty."""
+    """What was to be created exists, what was to be dropped is not empty, or a commit is stale."""
 
 
 class QueryError(Error):
@@ -63,7 +63,7 @@ class ProtocolError(Error):
 
 
 class StorageError(Error):
-    """A file cannot be fetched or decoded, or has changed since the read was planned."""
+    """A file cannot be fetched, decoded or written, or has changed since the read was planned."""
 
 
 class TimeoutError(Error):

@@ -65,6 +65,153 @@ impl From<&ClientCapability> for i32 {
   }
 }
 
+#[derive(Copy, Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockType(pub i32);
+
+impl LockType {
+  pub const EXCLUSIVE: LockType = LockType(3);
+  pub const ENUM_VALUES: &'static [Self] = &[
+    Self::EXCLUSIVE,
+  ];
+}
+
+impl TSerializable for LockType {
+  #[allow(clippy::trivially_copy_pass_by_ref)]
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    o_prot.write_i32(self.0)
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockType> {
+    let enum_value = i_prot.read_i32()?;
+    Ok(LockType::from(enum_value))
+  }
+}
+
+impl From<i32> for LockType {
+  fn from(i: i32) -> Self {
+    match i {
+      3 => LockType::EXCLUSIVE,
+      _ => LockType(i)
+    }
+  }
+}
+
+impl From<&i32> for LockType {
+  fn from(i: &i32) -> Self {
+    LockType::from(*i)
+  }
+}
+
+impl From<LockType> for i32 {
+  fn from(e: LockType) -> i32 {
+    e.0
+  }
+}
+
+impl From<&LockType> for i32 {
+  fn from(e: &LockType) -> i32 {
+    e.0
+  }
+}
+
+#[derive(Copy, Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockLevel(pub i32);
+
+impl LockLevel {
+  pub const TABLE: LockLevel = LockLevel(2);
+  pub const ENUM_VALUES: &'static [Self] = &[
+    Self::TABLE,
+  ];
+}
+
+impl TSerializable for LockLevel {
+  #[allow(clippy::trivially_copy_pass_by_ref)]
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    o_prot.write_i32(self.0)
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockLevel> {
+    let enum_value = i_prot.read_i32()?;
+    Ok(LockLevel::from(enum_value))
+  }
+}
+
+impl From<i32> for LockLevel {
+  fn from(i: i32) -> Self {
+    match i {
+      2 => LockLevel::TABLE,
+      _ => LockLevel(i)
+    }
+  }
+}
+
+impl From<&i32> for LockLevel {
+  fn from(i: &i32) -> Self {
+    LockLevel::from(*i)
+  }
+}
+
+impl From<LockLevel> for i32 {
+  fn from(e: LockLevel) -> i32 {
+    e.0
+  }
+}
+
+impl From<&LockLevel> for i32 {
+  fn from(e: &LockLevel) -> i32 {
+    e.0
+  }
+}
+
+#[derive(Copy, Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockState(pub i32);
+
+impl LockState {
+  pub const ACQUIRED: LockState = LockState(1);
+  pub const WAITING: LockState = LockState(2);
+  pub const ENUM_VALUES: &'static [Self] = &[
+    Self::ACQUIRED,
+    Self::WAITING,
+  ];
+}
+
+impl TSerializable for LockState {
+  #[allow(clippy::trivially_copy_pass_by_ref)]
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    o_prot.write_i32(self.0)
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockState> {
+    let enum_value = i_prot.read_i32()?;
+    Ok(LockState::from(enum_value))
+  }
+}
+
+impl From<i32> for LockState {
+  fn from(i: i32) -> Self {
+    match i {
+      1 => LockState::ACQUIRED,
+      2 => LockState::WAITING,
+      _ => LockState(i)
+    }
+  }
+}
+
+impl From<&i32> for LockState {
+  fn from(i: &i32) -> Self {
+    LockState::from(*i)
+  }
+}
+
+impl From<LockState> for i32 {
+  fn from(e: LockState) -> i32 {
+    e.0
+  }
+}
+
+impl From<&LockState> for i32 {
+  fn from(e: &LockState) -> i32 {
+    e.0
+  }
+}
+
 //
 // FieldSchema
 //
@@ -1331,6 +1478,805 @@ impl TSerializable for GetTableResult {
 }
 
 //
+// EnvironmentContext
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct EnvironmentContext {
+  pub properties: Option<BTreeMap<String, String>>,
+}
+
+impl std::fmt::Debug for EnvironmentContext {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("EnvironmentContext").finish_non_exhaustive()
+  }
+}
+
+impl EnvironmentContext {
+  pub fn new<F1>(properties: F1) -> EnvironmentContext where F1: Into<Option<BTreeMap<String, String>>> {
+    EnvironmentContext {
+      properties: properties.into(),
+    }
+  }
+}
+
+impl TSerializable for EnvironmentContext {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<EnvironmentContext> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<BTreeMap<String, String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Map)?;
+          let map_ident = i_prot.read_map_begin()?;
+          if map_ident.size != 0 { verify_type(map_ident.key_type, TType::String)?; verify_type(map_ident.value_type, TType::String)?; }
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_16 = i_prot.read_string()?;
+            let map_val_17 = i_prot.read_string()?;
+            val.insert(map_key_16, map_val_17);
+          }
+          i_prot.read_map_end()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = EnvironmentContext {
+      properties: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("EnvironmentContext");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.properties {
+      o_prot.write_field_begin(&TFieldIdentifier::new("properties", TType::Map, 1))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for EnvironmentContext {
+  fn default() -> Self {
+    EnvironmentContext{
+      properties: Some(BTreeMap::new()),
+    }
+  }
+}
+
+//
+// LockComponent
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockComponent {
+  pub type_: LockType,
+  pub level: LockLevel,
+  pub dbname: String,
+  pub tablename: Option<String>,
+}
+
+impl std::fmt::Debug for LockComponent {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("LockComponent").finish_non_exhaustive()
+  }
+}
+
+impl LockComponent {
+  pub fn new<F4>(type_: LockType, level: LockLevel, dbname: String, tablename: F4) -> LockComponent where F4: Into<Option<String>> {
+    LockComponent {
+      type_,
+      level,
+      dbname,
+      tablename: tablename.into(),
+    }
+  }
+}
+
+impl TSerializable for LockComponent {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockComponent> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<LockType> = None;
+    let mut f_2: Option<LockLevel> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::I32)?;
+          let val = LockType::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::I32)?;
+          let val = LockLevel::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_4 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("LockComponent.type_", &f_1)?;
+    verify_required_field_exists("LockComponent.level", &f_2)?;
+    verify_required_field_exists("LockComponent.dbname", &f_3)?;
+    let ret = LockComponent {
+      type_: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      level: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      dbname: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      tablename: f_4,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("LockComponent");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("type", TType::I32, 1))?;
+    self.type_.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("level", TType::I32, 2))?;
+    self.level.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("dbname", TType::String, 3))?;
+    o_prot.write_string(&self.dbname)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.tablename {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tablename", TType::String, 4))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// LockRequest
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockRequest {
+  pub component: Vec<LockComponent>,
+  pub user: String,
+  pub hostname: String,
+  pub agent_info: Option<String>,
+}
+
+impl std::fmt::Debug for LockRequest {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("LockRequest").finish_non_exhaustive()
+  }
+}
+
+impl LockRequest {
+  pub fn new<F5>(component: Vec<LockComponent>, user: String, hostname: String, agent_info: F5) -> LockRequest where F5: Into<Option<String>> {
+    LockRequest {
+      component,
+      user,
+      hostname,
+      agent_info: agent_info.into(),
+    }
+  }
+}
+
+impl TSerializable for LockRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Vec<LockComponent>> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<String> = None;
+    let mut f_5: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<LockComponent> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_18 = LockComponent::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_18);
+          }
+          i_prot.read_list_end()?;
+          f_1 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_4 = Some(val);
+        },
+        5 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_5 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("LockRequest.component", &f_1)?;
+    verify_required_field_exists("LockRequest.user", &f_3)?;
+    verify_required_field_exists("LockRequest.hostname", &f_4)?;
+    let ret = LockRequest {
+      component: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      user: f_3.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      hostname: f_4.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      agent_info: f_5,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("LockRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("component", TType::List, 1))?;
+    o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, self.component.len() as i32))?;
+    for e in &self.component {
+      e.write_to_out_protocol(o_prot)?;
+    }
+    o_prot.write_list_end()?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("user", TType::String, 3))?;
+    o_prot.write_string(&self.user)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("hostname", TType::String, 4))?;
+    o_prot.write_string(&self.hostname)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.agent_info {
+      o_prot.write_field_begin(&TFieldIdentifier::new("agentInfo", TType::String, 5))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// LockResponse
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockResponse {
+  pub lockid: i64,
+  pub state: LockState,
+}
+
+impl LockResponse {
+  pub fn new(lockid: i64, state: LockState) -> LockResponse {
+    LockResponse {
+      lockid,
+      state,
+    }
+  }
+}
+
+impl TSerializable for LockResponse {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockResponse> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<i64> = None;
+    let mut f_2: Option<LockState> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::I64)?;
+          let val = i_prot.read_i64()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::I32)?;
+          let val = LockState::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("LockResponse.lockid", &f_1)?;
+    verify_required_field_exists("LockResponse.state", &f_2)?;
+    let ret = LockResponse {
+      lockid: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      state: f_2.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("LockResponse");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("lockid", TType::I64, 1))?;
+    o_prot.write_i64(self.lockid)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("state", TType::I32, 2))?;
+    self.state.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CheckLockRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CheckLockRequest {
+  pub lockid: i64,
+}
+
+impl CheckLockRequest {
+  pub fn new(lockid: i64) -> CheckLockRequest {
+    CheckLockRequest {
+      lockid,
+    }
+  }
+}
+
+impl TSerializable for CheckLockRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CheckLockRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<i64> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::I64)?;
+          let val = i_prot.read_i64()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CheckLockRequest.lockid", &f_1)?;
+    let ret = CheckLockRequest {
+      lockid: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CheckLockRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("lockid", TType::I64, 1))?;
+    o_prot.write_i64(self.lockid)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// UnlockRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct UnlockRequest {
+  pub lockid: i64,
+}
+
+impl UnlockRequest {
+  pub fn new(lockid: i64) -> UnlockRequest {
+    UnlockRequest {
+      lockid,
+    }
+  }
+}
+
+impl TSerializable for UnlockRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<UnlockRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<i64> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::I64)?;
+          let val = i_prot.read_i64()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("UnlockRequest.lockid", &f_1)?;
+    let ret = UnlockRequest {
+      lockid: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("UnlockRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("lockid", TType::I64, 1))?;
+    o_prot.write_i64(self.lockid)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// HeartbeatRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct HeartbeatRequest {
+  pub lockid: Option<i64>,
+}
+
+impl HeartbeatRequest {
+  pub fn new<F1>(lockid: F1) -> HeartbeatRequest where F1: Into<Option<i64>> {
+    HeartbeatRequest {
+      lockid: lockid.into(),
+    }
+  }
+}
+
+impl TSerializable for HeartbeatRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<HeartbeatRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<i64> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::I64)?;
+          let val = i_prot.read_i64()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = HeartbeatRequest {
+      lockid: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("HeartbeatRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(fld_var) = self.lockid {
+      o_prot.write_field_begin(&TFieldIdentifier::new("lockid", TType::I64, 1))?;
+      o_prot.write_i64(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for HeartbeatRequest {
+  fn default() -> Self {
+    HeartbeatRequest{
+      lockid: Some(0),
+    }
+  }
+}
+
+//
+// ShowLocksRequest
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ShowLocksRequest {
+  pub dbname: Option<String>,
+  pub tablename: Option<String>,
+}
+
+impl std::fmt::Debug for ShowLocksRequest {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("ShowLocksRequest").finish_non_exhaustive()
+  }
+}
+
+impl ShowLocksRequest {
+  pub fn new<F1, F2>(dbname: F1, tablename: F2) -> ShowLocksRequest where F1: Into<Option<String>>, F2: Into<Option<String>> {
+    ShowLocksRequest {
+      dbname: dbname.into(),
+      tablename: tablename.into(),
+    }
+  }
+}
+
+impl TSerializable for ShowLocksRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ShowLocksRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    let mut f_2: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = ShowLocksRequest {
+      dbname: f_1,
+      tablename: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ShowLocksRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.dbname {
+      o_prot.write_field_begin(&TFieldIdentifier::new("dbname", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.tablename {
+      o_prot.write_field_begin(&TFieldIdentifier::new("tablename", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for ShowLocksRequest {
+  fn default() -> Self {
+    ShowLocksRequest{
+      dbname: Some("".to_owned()),
+      tablename: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// ShowLocksResponseElement
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ShowLocksResponseElement {
+  pub lockid: i64,
+  pub agent_info: Option<String>,
+}
+
+impl std::fmt::Debug for ShowLocksResponseElement {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("ShowLocksResponseElement").finish_non_exhaustive()
+  }
+}
+
+impl ShowLocksResponseElement {
+  pub fn new<F13>(lockid: i64, agent_info: F13) -> ShowLocksResponseElement where F13: Into<Option<String>> {
+    ShowLocksResponseElement {
+      lockid,
+      agent_info: agent_info.into(),
+    }
+  }
+}
+
+impl TSerializable for ShowLocksResponseElement {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ShowLocksResponseElement> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<i64> = None;
+    let mut f_13: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::I64)?;
+          let val = i_prot.read_i64()?;
+          f_1 = Some(val);
+        },
+        13 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_13 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("ShowLocksResponseElement.lockid", &f_1)?;
+    let ret = ShowLocksResponseElement {
+      lockid: f_1.ok_or_else(|| thrift::Error::from("a field is missing"))?,
+      agent_info: f_13,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ShowLocksResponseElement");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("lockid", TType::I64, 1))?;
+    o_prot.write_i64(self.lockid)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.agent_info {
+      o_prot.write_field_begin(&TFieldIdentifier::new("agentInfo", TType::String, 13))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// ShowLocksResponse
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ShowLocksResponse {
+  pub locks: Option<Vec<ShowLocksResponseElement>>,
+}
+
+impl std::fmt::Debug for ShowLocksResponse {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("ShowLocksResponse").finish_non_exhaustive()
+  }
+}
+
+impl ShowLocksResponse {
+  pub fn new<F1>(locks: F1) -> ShowLocksResponse where F1: Into<Option<Vec<ShowLocksResponseElement>>> {
+    ShowLocksResponse {
+      locks: locks.into(),
+    }
+  }
+}
+
+impl TSerializable for ShowLocksResponse {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ShowLocksResponse> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Vec<ShowLocksResponseElement>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::List)?;
+          let list_ident = i_prot.read_list_begin()?;
+          verify_type(Some(list_ident.element_type), TType::Struct)?;
+          let mut val: Vec<ShowLocksResponseElement> = Vec::with_capacity(prealloc_size(list_ident.size));
+          for _ in 0..list_ident.size {
+            let list_elem_19 = ShowLocksResponseElement::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_19);
+          }
+          i_prot.read_list_end()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = ShowLocksResponse {
+      locks: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ShowLocksResponse");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.locks {
+      o_prot.write_field_begin(&TFieldIdentifier::new("locks", TType::List, 1))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::Struct, fld_var.len() as i32))?;
+      for e in fld_var {
+        e.write_to_out_protocol(o_prot)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for ShowLocksResponse {
+  fn default() -> Self {
+    ShowLocksResponse{
+      locks: Some(Vec::new()),
+    }
+  }
+}
+
+//
 // AlreadyExistsException
 //
 
@@ -1619,6 +2565,78 @@ impl Default for MetaException {
 }
 
 //
+// NoSuchLockException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct NoSuchLockException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for NoSuchLockException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("NoSuchLockException").finish_non_exhaustive()
+  }
+}
+
+impl NoSuchLockException {
+  pub fn new<F1>(message: F1) -> NoSuchLockException where F1: Into<Option<String>> {
+    NoSuchLockException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for NoSuchLockException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<NoSuchLockException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = NoSuchLockException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("NoSuchLockException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for NoSuchLockException {
+  fn default() -> Self {
+    NoSuchLockException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
 // NoSuchObjectException
 //
 
@@ -1685,6 +2703,222 @@ impl TSerializable for NoSuchObjectException {
 impl Default for NoSuchObjectException {
   fn default() -> Self {
     NoSuchObjectException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// NoSuchTxnException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct NoSuchTxnException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for NoSuchTxnException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("NoSuchTxnException").finish_non_exhaustive()
+  }
+}
+
+impl NoSuchTxnException {
+  pub fn new<F1>(message: F1) -> NoSuchTxnException where F1: Into<Option<String>> {
+    NoSuchTxnException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for NoSuchTxnException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<NoSuchTxnException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = NoSuchTxnException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("NoSuchTxnException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for NoSuchTxnException {
+  fn default() -> Self {
+    NoSuchTxnException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// TxnAbortedException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TxnAbortedException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for TxnAbortedException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("TxnAbortedException").finish_non_exhaustive()
+  }
+}
+
+impl TxnAbortedException {
+  pub fn new<F1>(message: F1) -> TxnAbortedException where F1: Into<Option<String>> {
+    TxnAbortedException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for TxnAbortedException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TxnAbortedException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = TxnAbortedException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TxnAbortedException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for TxnAbortedException {
+  fn default() -> Self {
+    TxnAbortedException{
+      message: Some("".to_owned()),
+    }
+  }
+}
+
+//
+// TxnOpenException
+//
+
+#[derive(Clone, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TxnOpenException {
+  pub message: Option<String>,
+}
+
+impl std::fmt::Debug for TxnOpenException {
+  fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    f.debug_struct("TxnOpenException").finish_non_exhaustive()
+  }
+}
+
+impl TxnOpenException {
+  pub fn new<F1>(message: F1) -> TxnOpenException where F1: Into<Option<String>> {
+    TxnOpenException {
+      message: message.into(),
+    }
+  }
+}
+
+impl TSerializable for TxnOpenException {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TxnOpenException> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::String)?;
+          let val = i_prot.read_string()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = TxnOpenException {
+      message: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TxnOpenException");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.message {
+      o_prot.write_field_begin(&TFieldIdentifier::new("message", TType::String, 1))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for TxnOpenException {
+  fn default() -> Self {
+    TxnOpenException{
       message: Some("".to_owned()),
     }
   }
@@ -1882,8 +3116,8 @@ impl TSerializable for SetUgiArgs {
           verify_type(Some(list_ident.element_type), TType::String)?;
           let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_16 = i_prot.read_string()?;
-            val.push(list_elem_16);
+            let list_elem_20 = i_prot.read_string()?;
+            val.push(list_elem_20);
           }
           i_prot.read_list_end()?;
           f_2 = Some(val);
@@ -1975,8 +3209,8 @@ impl TSerializable for SetUgiResult {
           verify_type(Some(list_ident.element_type), TType::String)?;
           let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_17 = i_prot.read_string()?;
-            val.push(list_elem_17);
+            let list_elem_21 = i_prot.read_string()?;
+            val.push(list_elem_21);
           }
           i_prot.read_list_end()?;
           f_0 = Some(val);
@@ -2121,8 +3355,8 @@ impl TSerializable for GetAllDatabasesResult {
           verify_type(Some(list_ident.element_type), TType::String)?;
           let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_18 = i_prot.read_string()?;
-            val.push(list_elem_18);
+            let list_elem_22 = i_prot.read_string()?;
+            val.push(list_elem_22);
           }
           i_prot.read_list_end()?;
           f_0 = Some(val);
@@ -2819,8 +4053,8 @@ impl TSerializable for GetAllTablesResult {
           verify_type(Some(list_ident.element_type), TType::String)?;
           let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_19 = i_prot.read_string()?;
-            val.push(list_elem_19);
+            let list_elem_23 = i_prot.read_string()?;
+            val.push(list_elem_23);
           }
           i_prot.read_list_end()?;
           f_0 = Some(val);
@@ -3355,8 +4589,8 @@ impl TSerializable for GetFieldsResult {
           verify_type(Some(list_ident.element_type), TType::Struct)?;
           let mut val: Vec<FieldSchema> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_20 = FieldSchema::read_from_in_protocol(i_prot)?;
-            val.push(list_elem_20);
+            let list_elem_24 = FieldSchema::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_24);
           }
           i_prot.read_list_end()?;
           f_0 = Some(val);
@@ -3942,8 +5176,8 @@ impl TSerializable for GetPartitionNamesResult {
           verify_type(Some(list_ident.element_type), TType::String)?;
           let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_21 = i_prot.read_string()?;
-            val.push(list_elem_21);
+            let list_elem_25 = i_prot.read_string()?;
+            val.push(list_elem_25);
           }
           i_prot.read_list_end()?;
           f_0 = Some(val);
@@ -4065,8 +5299,8 @@ impl TSerializable for GetPartitionsByNamesArgs {
           verify_type(Some(list_ident.element_type), TType::String)?;
           let mut val: Vec<String> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_22 = i_prot.read_string()?;
-            val.push(list_elem_22);
+            let list_elem_26 = i_prot.read_string()?;
+            val.push(list_elem_26);
           }
           i_prot.read_list_end()?;
           f_3 = Some(val);
@@ -4168,8 +5402,8 @@ impl TSerializable for GetPartitionsByNamesResult {
           verify_type(Some(list_ident.element_type), TType::Struct)?;
           let mut val: Vec<Partition> = Vec::with_capacity(prealloc_size(list_ident.size));
           for _ in 0..list_ident.size {
-            let list_elem_23 = Partition::read_from_in_protocol(i_prot)?;
-            val.push(list_elem_23);
+            let list_elem_27 = Partition::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_27);
           }
           i_prot.read_list_end()?;
           f_0 = Some(val);
@@ -4235,4 +5469,865 @@ impl Default for GetPartitionsByNamesResult {
   }
 }
 
-// Sources: a877930e5ff285a7
+//
+// AlterTableWithEnvironmentContextResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct AlterTableWithEnvironmentContextResult {
+  pub o1: Option<InvalidOperationException>,
+  pub o2: Option<MetaException>,
+}
+
+impl AlterTableWithEnvironmentContextResult {
+  pub fn new<F1, F2>(o1: F1, o2: F2) -> AlterTableWithEnvironmentContextResult where F1: Into<Option<InvalidOperationException>>, F2: Into<Option<MetaException>> {
+    AlterTableWithEnvironmentContextResult {
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for AlterTableWithEnvironmentContextResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<AlterTableWithEnvironmentContextResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<InvalidOperationException> = None;
+    let mut f_2: Option<MetaException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = InvalidOperationException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = MetaException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = AlterTableWithEnvironmentContextResult {
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("alter_table_with_environment_context_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for AlterTableWithEnvironmentContextResult {
+  fn default() -> Self {
+    AlterTableWithEnvironmentContextResult{
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// LockArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockArgs {
+  pub rqst: Option<LockRequest>,
+}
+
+impl LockArgs {
+  pub fn new<F1>(rqst: F1) -> LockArgs where F1: Into<Option<LockRequest>> {
+    LockArgs {
+      rqst: rqst.into(),
+    }
+  }
+}
+
+impl TSerializable for LockArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<LockRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = LockRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = LockArgs {
+      rqst: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("lock_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.rqst {
+      o_prot.write_field_begin(&TFieldIdentifier::new("rqst", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for LockArgs {
+  fn default() -> Self {
+    LockArgs{
+      rqst: None,
+    }
+  }
+}
+
+//
+// LockResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LockResult {
+  pub success: Option<LockResponse>,
+  pub o1: Option<NoSuchTxnException>,
+  pub o2: Option<TxnAbortedException>,
+}
+
+impl LockResult {
+  pub fn new<F0, F1, F2>(success: F0, o1: F1, o2: F2) -> LockResult where F0: Into<Option<LockResponse>>, F1: Into<Option<NoSuchTxnException>>, F2: Into<Option<TxnAbortedException>> {
+    LockResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for LockResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LockResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<LockResponse> = None;
+    let mut f_1: Option<NoSuchTxnException> = None;
+    let mut f_2: Option<TxnAbortedException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = LockResponse::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchTxnException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TxnAbortedException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = LockResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("lock_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for LockResult {
+  fn default() -> Self {
+    LockResult{
+      success: None,
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// CheckLockArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CheckLockArgs {
+  pub rqst: Option<CheckLockRequest>,
+}
+
+impl CheckLockArgs {
+  pub fn new<F1>(rqst: F1) -> CheckLockArgs where F1: Into<Option<CheckLockRequest>> {
+    CheckLockArgs {
+      rqst: rqst.into(),
+    }
+  }
+}
+
+impl TSerializable for CheckLockArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CheckLockArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<CheckLockRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = CheckLockRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CheckLockArgs {
+      rqst: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("check_lock_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.rqst {
+      o_prot.write_field_begin(&TFieldIdentifier::new("rqst", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for CheckLockArgs {
+  fn default() -> Self {
+    CheckLockArgs{
+      rqst: None,
+    }
+  }
+}
+
+//
+// CheckLockResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CheckLockResult {
+  pub success: Option<LockResponse>,
+  pub o1: Option<NoSuchTxnException>,
+  pub o2: Option<TxnAbortedException>,
+  pub o3: Option<NoSuchLockException>,
+}
+
+impl CheckLockResult {
+  pub fn new<F0, F1, F2, F3>(success: F0, o1: F1, o2: F2, o3: F3) -> CheckLockResult where F0: Into<Option<LockResponse>>, F1: Into<Option<NoSuchTxnException>>, F2: Into<Option<TxnAbortedException>>, F3: Into<Option<NoSuchLockException>> {
+    CheckLockResult {
+      success: success.into(),
+      o1: o1.into(),
+      o2: o2.into(),
+      o3: o3.into(),
+    }
+  }
+}
+
+impl TSerializable for CheckLockResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CheckLockResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<LockResponse> = None;
+    let mut f_1: Option<NoSuchTxnException> = None;
+    let mut f_2: Option<TxnAbortedException> = None;
+    let mut f_3: Option<NoSuchLockException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = LockResponse::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchTxnException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TxnAbortedException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchLockException::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CheckLockResult {
+      success: f_0,
+      o1: f_1,
+      o2: f_2,
+      o3: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("check_lock_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for CheckLockResult {
+  fn default() -> Self {
+    CheckLockResult{
+      success: None,
+      o1: None,
+      o2: None,
+      o3: None,
+    }
+  }
+}
+
+//
+// UnlockArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct UnlockArgs {
+  pub rqst: Option<UnlockRequest>,
+}
+
+impl UnlockArgs {
+  pub fn new<F1>(rqst: F1) -> UnlockArgs where F1: Into<Option<UnlockRequest>> {
+    UnlockArgs {
+      rqst: rqst.into(),
+    }
+  }
+}
+
+impl TSerializable for UnlockArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<UnlockArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<UnlockRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = UnlockRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = UnlockArgs {
+      rqst: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("unlock_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.rqst {
+      o_prot.write_field_begin(&TFieldIdentifier::new("rqst", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for UnlockArgs {
+  fn default() -> Self {
+    UnlockArgs{
+      rqst: None,
+    }
+  }
+}
+
+//
+// UnlockResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct UnlockResult {
+  pub o1: Option<NoSuchLockException>,
+  pub o2: Option<TxnOpenException>,
+}
+
+impl UnlockResult {
+  pub fn new<F1, F2>(o1: F1, o2: F2) -> UnlockResult where F1: Into<Option<NoSuchLockException>>, F2: Into<Option<TxnOpenException>> {
+    UnlockResult {
+      o1: o1.into(),
+      o2: o2.into(),
+    }
+  }
+}
+
+impl TSerializable for UnlockResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<UnlockResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<NoSuchLockException> = None;
+    let mut f_2: Option<TxnOpenException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchLockException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TxnOpenException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = UnlockResult {
+      o1: f_1,
+      o2: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("unlock_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for UnlockResult {
+  fn default() -> Self {
+    UnlockResult{
+      o1: None,
+      o2: None,
+    }
+  }
+}
+
+//
+// HeartbeatArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct HeartbeatArgs {
+  pub ids: Option<HeartbeatRequest>,
+}
+
+impl HeartbeatArgs {
+  pub fn new<F1>(ids: F1) -> HeartbeatArgs where F1: Into<Option<HeartbeatRequest>> {
+    HeartbeatArgs {
+      ids: ids.into(),
+    }
+  }
+}
+
+impl TSerializable for HeartbeatArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<HeartbeatArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<HeartbeatRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = HeartbeatRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = HeartbeatArgs {
+      ids: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("heartbeat_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.ids {
+      o_prot.write_field_begin(&TFieldIdentifier::new("ids", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for HeartbeatArgs {
+  fn default() -> Self {
+    HeartbeatArgs{
+      ids: None,
+    }
+  }
+}
+
+//
+// HeartbeatResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct HeartbeatResult {
+  pub o1: Option<NoSuchLockException>,
+  pub o2: Option<NoSuchTxnException>,
+  pub o3: Option<TxnAbortedException>,
+}
+
+impl HeartbeatResult {
+  pub fn new<F1, F2, F3>(o1: F1, o2: F2, o3: F3) -> HeartbeatResult where F1: Into<Option<NoSuchLockException>>, F2: Into<Option<NoSuchTxnException>>, F3: Into<Option<TxnAbortedException>> {
+    HeartbeatResult {
+      o1: o1.into(),
+      o2: o2.into(),
+      o3: o3.into(),
+    }
+  }
+}
+
+impl TSerializable for HeartbeatResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<HeartbeatResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<NoSuchLockException> = None;
+    let mut f_2: Option<NoSuchTxnException> = None;
+    let mut f_3: Option<TxnAbortedException> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchLockException::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = NoSuchTxnException::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        3 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = TxnAbortedException::read_from_in_protocol(i_prot)?;
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = HeartbeatResult {
+      o1: f_1,
+      o2: f_2,
+      o3: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("heartbeat_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.o1 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o1", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o2 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o2", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.o3 {
+      o_prot.write_field_begin(&TFieldIdentifier::new("o3", TType::Struct, 3))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for HeartbeatResult {
+  fn default() -> Self {
+    HeartbeatResult{
+      o1: None,
+      o2: None,
+      o3: None,
+    }
+  }
+}
+
+//
+// ShowLocksArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ShowLocksArgs {
+  pub rqst: Option<ShowLocksRequest>,
+}
+
+impl ShowLocksArgs {
+  pub fn new<F1>(rqst: F1) -> ShowLocksArgs where F1: Into<Option<ShowLocksRequest>> {
+    ShowLocksArgs {
+      rqst: rqst.into(),
+    }
+  }
+}
+
+impl TSerializable for ShowLocksArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ShowLocksArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<ShowLocksRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = ShowLocksRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = ShowLocksArgs {
+      rqst: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("show_locks_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.rqst {
+      o_prot.write_field_begin(&TFieldIdentifier::new("rqst", TType::Struct, 1))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for ShowLocksArgs {
+  fn default() -> Self {
+    ShowLocksArgs{
+      rqst: None,
+    }
+  }
+}
+
+//
+// ShowLocksResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ShowLocksResult {
+  pub success: Option<ShowLocksResponse>,
+}
+
+impl ShowLocksResult {
+  pub fn new<F0>(success: F0) -> ShowLocksResult where F0: Into<Option<ShowLocksResponse>> {
+    ShowLocksResult {
+      success: success.into(),
+    }
+  }
+}
+
+impl TSerializable for ShowLocksResult {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ShowLocksResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ShowLocksResponse> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          verify_type(Some(field_ident.field_type), TType::Struct)?;
+          let val = ShowLocksResponse::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = ShowLocksResult {
+      success: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("show_locks_result");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.success {
+      o_prot.write_field_begin(&TFieldIdentifier::new("success", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+impl Default for ShowLocksResult {
+  fn default() -> Self {
+    ShowLocksResult{
+      success: None,
+    }
+  }
+}
+
+// Sources: be14b2e2fb3d68f0

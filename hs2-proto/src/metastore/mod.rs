@@ -1,6 +1,7 @@
 //! The metastore's methods. Unlike HiveServer2's, they take several arguments and throw exceptions.
 
 pub mod generated;
+mod whole;
 
 use std::fmt;
 use std::io::BufRead;
@@ -10,6 +11,7 @@ use thrift::protocol::{
 };
 
 use self::generated::*;
+pub use self::whole::{AlterTable, GetWholeTable, WholeTable};
 use crate::call::{read_message, read_struct};
 use crate::input::Input;
 use crate::{Error, Limits};
@@ -49,7 +51,7 @@ pub enum Thrown {
 
 macro_rules! methods {
     ($($name:literal: $arguments:ty => $result:ty, $($value:ty)?,
-       $($field:ident $thrown:ident),+;)*) => {$(
+       $($field:ident $thrown:ident),*;)*) => {$(
         impl Method for $arguments {
             const NAME: &'static str = $name;
             type Result = $result;
@@ -59,7 +61,7 @@ macro_rules! methods {
                 $(if let Some(exception) = result.$field {
                     let message = exception.message.unwrap_or_default();
                     return Some(Err(Exception { thrown: Thrown::$thrown, message }));
-                })+
+                })*
                 methods!(@value result $($value)?).map(Ok)
             }
         }
@@ -91,6 +93,13 @@ methods! {
         o1 Meta, o2 Meta;
     "get_partitions_by_names": GetPartitionsByNamesArgs => GetPartitionsByNamesResult,
         Vec<Partition>, o1 Meta, o2 NoSuchObject;
+    "alter_table_with_environment_context": AlterTable => AlterTableWithEnvironmentContextResult, ,
+        o1 InvalidOperation, o2 Meta;
+    "lock": LockArgs => LockResult, LockResponse, o1 Meta, o2 Meta;
+    "check_lock": CheckLockArgs => CheckLockResult, LockResponse, o1 Meta, o2 Meta, o3 NoSuchObject;
+    "unlock": UnlockArgs => UnlockResult, , o1 NoSuchObject, o2 Meta;
+    "heartbeat": HeartbeatArgs => HeartbeatResult, , o1 NoSuchObject, o2 Meta, o3 Meta;
+    "show_locks": ShowLocksArgs => ShowLocksResult, ShowLocksResponse, ;
 }
 
 /// The bytes of a request. The reply will carry the same `sequence` number.

@@ -232,6 +232,12 @@ impl Jars {
         self
     }
 
+    /// The same, with their classes winning.
+    pub(super) fn behind(mut self, folder: &Path) -> Jars {
+        self.class_path.insert(0, folder.join("*"));
+        self
+    }
+
     /// One of the JDK's programs, with `folder` and then every jar on its class path.
     pub fn tool(&self, name: &str, folder: &Path) -> Command {
         let mut class_path = OsString::from(folder);

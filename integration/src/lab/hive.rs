@@ -141,7 +141,7 @@ impl Server {
         Ok(Server { port, http_port: 0, folder, process })
     }
 
-    fn start(
+    pub(super) fn start(
         jars: &Jars,
         lifetime: Lifetime,
         metastore_port: u16,

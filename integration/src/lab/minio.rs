@@ -34,6 +34,12 @@ impl Minio {
         Ok((program, machine::cached("s3a", &S3A.join("\n"), |folder| maven::copy(folder, &S3A))?))
     }
 
+    /// The folder of the same jars for Spark, which has an older Hadoop.
+    pub fn jars_for_spark() -> Result<PathBuf> {
+        let jars = ["org.apache.hadoop:hadoop-aws:3.3.4", S3A[1]];
+        machine::cached("s3a-spark", &jars.join("\n"), |folder| maven::copy(folder, &jars))
+    }
+
     /// Starts it empty.
     pub fn start() -> Result<Minio> {
         let (folder, port) = (new_folder()?, free_port()?);

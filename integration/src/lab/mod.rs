@@ -14,6 +14,7 @@ mod pki;
 mod process;
 mod profile;
 mod settings;
+mod spark;
 mod zookeeper;
 
 pub use distribution::{DISTRIBUTIONS, Distribution, HIVE_3_1, HIVE_4_0, Jars, SPARK_3_5};
@@ -27,4 +28,5 @@ pub use minio::Minio;
 pub use pki::{Gateway, Pki, STORE_PASSWORD};
 pub use process::{Lifetime, free_port};
 pub use profile::{Cell, HTTP_PATH, PROFILES, Setup};
+pub use spark::Format;
 pub use zookeeper::ZooKeeper;

@@ -38,13 +38,13 @@ impl Cutter {
                 let (from, to, answered) =
                     (client.try_clone()?, server.try_clone()?, asked.clone());
                 thread::spawn(move || {
-                    copy(from, to, || {
+                    copy(from, to, |_| {
                         asked.store(true, Ordering::SeqCst);
                         true
                     })
                 });
                 thread::spawn(move || {
-                    copy(server, client, || {
+                    copy(server, client, |_| {
                         !answered.swap(false, Ordering::SeqCst) || passes(&plan)
                     })
                 });
@@ -70,15 +70,15 @@ fn passes(plan: &Mutex<Option<(usize, Meanwhile)>>) -> bool {
     true
 }
 
-fn copy(
+pub(super) fn copy(
     mut from: TcpStream,
     mut to: TcpStream,
-    mut may_pass: impl FnMut() -> bool,
+    mut may_pass: impl FnMut(&[u8]) -> bool,
 ) -> io::Result<()> {
     to.set_nodelay(true)?;
     let mut buffer = vec![0; 1 << 16];
     while let Ok(amount @ 1..) = from.read(&mut buffer) {
-        if !may_pass() || to.write_all(&buffer[..amount]).is_err() {
+        if !may_pass(&buffer[..amount]) || to.write_all(&buffer[..amount]).is_err() {
             break;
         }
     }

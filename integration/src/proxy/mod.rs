@@ -4,6 +4,7 @@
 mod cutter;
 mod exchange;
 mod framing;
+mod gate;
 mod leaks;
 mod relay;
 mod tap;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 pub use cutter::Cutter;
 pub use exchange::Exchange;
+pub use gate::{Gate, Step};
 pub use relay::Relay;
 pub use tap::Tap;
 

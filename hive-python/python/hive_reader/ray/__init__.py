@@ -1,4 +1,4 @@
-"""Read Apache Hive into Ray Data.
+"""Read Apache Hive into Ray Data, and append to its Iceberg tables.
 
 from hive_reader.ray import read_hive
 
@@ -10,6 +10,8 @@ try:
 except ImportError as error:
     raise ImportError("hive_reader.ray needs Ray Data; run `pip install 'ray[data]'`") from error
 
+from ._catalog import MetastoreCatalog
+from ._datasink import IcebergDatasink
 from ._read import read_hive
 
-__all__ = ["read_hive"]
+__all__ = ["IcebergDatasink", "MetastoreCatalog", "read_hive"]

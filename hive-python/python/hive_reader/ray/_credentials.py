@@ -15,6 +15,10 @@ from .. import _native
 from .._config import Config
 from .._errors import AuthenticationError, Error, InvalidInputError, UnsupportedError
 
+ON_THIS_NODE = (
+    "a storage_option holds a secret, so every task runs on this node; give it in the workers' "
+    "environment instead"
+)
 _OWN_TICKETS = "delegate=False lets workers use their own tickets or a keytab"
 
 
@@ -54,7 +58,7 @@ class Credentials:
             return Credentials.for_workers(config, hive, delegate=False)
         return Credentials(Config(None, options, {}, [], None), None, [])
 
-    def for_reading_splits(self) -> _native.Hive:
+    def for_storage(self) -> _native.Hive:
         return (
             self.on_worker().open() if self.kept else _native.Hive.for_splits(self.config.options)
         )

@@ -6,19 +6,20 @@ import inspect
 import warnings
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import pyarrow
 import ray.data
 
 from .. import _native
-from .._arguments import Route, column_names, condition, row_limit
+from .._arguments import Route, Version, column_names, condition, row_limit, version
 from .._config import Config, Option
 from .._errors import Error, InvalidInputError
 from .._relay import Query, Table
 from .._schema import to_columns
 from . import _replay
-from ._credentials import Credentials
+from ._credentials import ON_THIS_NODE, Credentials
 from ._datasource import HiveDatasource, Plan
 
 # A guess at how much larger rows are in Arrow than in their files.
@@ -43,6 +44,8 @@ def read_hive(
     filter: str | None = None,
     limit: int | None = None,
     route: Route = "hs2",
+    snapshot: int | None = None,
+    as_of: str | datetime | None = None,
     user: str | None = None,
     delegate: bool = True,
     override_num_blocks: int | None = None,
@@ -71,7 +74,7 @@ def read_hive(
         filter: A condition on the table's rows, as for `Connection.table`. `Dataset.filter(expr=)`
             and `Dataset.select_columns` are pushed to Hive too.
         limit: The most rows of the table to read, counted after `filter`.
-        route: As for `Connection.table`.
+        route, snapshot, as_of: As for `Connection.table`.
         user: Who signs in, where the sign-in has a name.
         delegate: Under Kerberos, whether the task gets a delegation token. With `False` it signs
             in with its own node's ticket, or with `keytab`.
@@ -92,14 +95,13 @@ def read_hive(
     if table is not None and query is None:
         if schema is not None:
             raise InvalidInputError("`schema` goes with `query`; a table's comes from Hive")
-        plan = _plan(
-            hive, Table(table, column_names(columns), condition(filter), row_limit(limit), route)
-        )
+        asked = Table(table, column_names(columns), condition(filter), row_limit(limit), route)
+        plan = _plan(hive, asked, version(snapshot, as_of))
     elif query is not None and table is None:
-        if any(each is not None for each in (columns, filter, limit)) or route == "direct":
+        if any(each is not None for each in (columns, filter, limit, snapshot, as_of)) or route == "direct":
             raise InvalidInputError(
                 "a query is sent as written, so `columns`, `filter`, `limit` and `route` need "
-                "`table`"
+                "`table`, as an earlier snapshot does"
             )
         if schema is None:
             raise InvalidInputError(
@@ -119,11 +121,7 @@ def read_hive(
     else:
         credentials, retries = Credentials.for_splits(config, hive), {}
         if credentials.stay_on_driver_node:
-            warnings.warn(
-                "a storage_option holds a secret, so every task runs on this node; give it in the "
-                "workers' environment instead",
-                stacklevel=2,
-            )
+            warnings.warn(ON_THIS_NODE, stacklevel=2)
     source = HiveDatasource(plan, credentials, override_num_blocks)
     for_task = {
         # Ray's own default cuts a few tasks' every block towards 200, however small.
@@ -151,8 +149,8 @@ def _no_retries() -> dict[str, Any]:
     return {}
 
 
-def _plan(hive: _native.Hive, table: Table) -> Plan:
-    planned = hive.plan(table.scan(hive))
+def _plan(hive: _native.Hive, table: Table, wanted: Version) -> Plan:
+    planned = hive.plan(table.scan(hive).at(wanted))
     schema, splits = pyarrow.schema(planned.schema), planned.splits
     hive_types = {name: kind for name, kind, _, _ in hive.describe(table.name)}
     padded = frozenset(name for name, kind in hive_types.items() if kind.startswith("char"))

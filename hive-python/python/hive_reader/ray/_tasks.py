@@ -62,7 +62,7 @@ class FilesTask:
 
     def read(self) -> Iterator[pyarrow.Table]:
         with self.ticket.retriable():
-            yield from self.shape.apply(self._blocks(self.credentials.for_reading_splits()))
+            yield from self.shape.apply(self._blocks(self.credentials.for_storage()))
 
     def _blocks(self, hive: _native.Hive) -> Iterator[pyarrow.Table]:
         yield self.shape.fetched.empty_table()

@@ -1,0 +1,140 @@
+//! `hive-reader iceberg`: creating a table, and appending files' rows to one.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, ValueHint, value_parser};
+use hive_reader::{Appended, Hive, Iceberg, NewIcebergTable, Reached};
+
+use crate::args::{Flags, path, value};
+use crate::failure::Failure;
+use crate::input;
+use crate::metastore::{all, pairs};
+use crate::output::Output;
+use crate::watch::Watch;
+
+/// `action` makes a subcommand that has the shared flags.
+pub(crate) fn command(action: impl Fn(&'static str, &'static str) -> Command) -> Command {
+    let table =
+        || Arg::new("table").value_name("TABLE").required(true).help("table or database.table");
+    let files = |help| {
+        let files = Arg::new("files").value_name("FILE").num_args(1..).help(help);
+        files.value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath)
+    };
+    let repeated =
+        |name, placeholder, help| value(name, placeholder, help).action(ArgAction::Append);
+    Command::new("iceberg")
+        .about("Create an Iceberg table in the metastore, or append to one")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([
+            action("create", "Create a table, from Parquet or Arrow files or empty")
+                .args([
+                    table(),
+                    files("The first gives the columns, and all give rows"),
+                    path("like", "Take this file's columns, and none of its rows"),
+                    value(
+                        "schema",
+                        "COLUMNS",
+                        "The columns of an empty table: 'id bigint, day date'",
+                    ),
+                    repeated("partition-by", "FIELDS", "Such as 'region, day(t), bucket(16, id)'"),
+                    value("location", "PATH", "Its folder [default: one in its database's]"),
+                    value("comment", "TEXT", "Its comment"),
+                    repeated("column-comment", "KEY=VALUE", "A column's comment; may be repeated"),
+                    repeated("property", "KEY=VALUE", "A table property; may be repeated"),
+                ])
+                .group(ArgGroup::new("columns").args(["files", "like", "schema"]).required(true)),
+            action("append", "Add every row of Parquet or Arrow files in one commit, or none")
+                .args([table(), files("Their columns are matched by name").required(true)]),
+        ])
+}
+
+pub(crate) fn run(
+    hive: &Hive,
+    flags: &Flags,
+    action: &str,
+    own: &ArgMatches,
+) -> Result<(), Failure> {
+    let name = own.get_one::<String>("table").map_or("", String::as_str);
+    let files: Vec<&PathBuf> = own.get_many("files").into_iter().flatten().collect();
+    // A file that cannot be read is found before anything is created or written.
+    let schemas = files
+        .iter()
+        .map(|file| Ok(input::open(file)?.schema()))
+        .collect::<Result<Vec<_>, Failure>>()?;
+    let (iceberg, is_new) = (hive.iceberg(), action == "create");
+    if is_new {
+        let schema = match (own.get_one::<String>("schema"), own.get_one::<PathBuf>("like")) {
+            (Some(columns), _) => hive.arrow_schema(columns)?,
+            (_, Some(file)) => input::open(file)?.schema(),
+            _ => schemas.first().cloned().ok_or(Failure::usage("no file was given"))?,
+        };
+        iceberg.create(&define(NewIcebergTable::new(name, schema), own)?)?;
+    }
+    if files.is_empty() {
+        return Ok(());
+    }
+    let appended =
+        until_signalled(&iceberg, || append(&iceberg, name, &files)).inspect_err(|_| {
+            if is_new {
+                eprintln!("hive-reader: the table was created; `iceberg append` can add its rows");
+            }
+        })?;
+    let snapshot = appended.snapshot_id.map(|id| format!(" as snapshot {id}")).unwrap_or_default();
+    Output::write_text(
+        flags,
+        &format!("appended: {} rows in {} files{snapshot}", appended.rows, appended.files),
+    )
+}
+
+fn define(mut table: NewIcebergTable, own: &ArgMatches) -> Result<NewIcebergTable, Failure> {
+    table = all(own, "location").fold(table, |table, path| table.location(path));
+    table = all(own, "comment").fold(table, |table, text| table.comment(text));
+    for (key, value) in pairs(own, "property")? {
+        table = table.property(key, value);
+    }
+    for (column, comment) in pairs(own, "column-comment")? {
+        table = table.column_comment(column, comment);
+    }
+    Ok(table.partition_by(all(own, "partition-by")))
+}
+
+fn append(iceberg: &Iceberg, table: &str, files: &[&PathBuf]) -> Result<Appended, Failure> {
+    let destination = iceberg.prepare(table)?;
+    let mut writer = iceberg.writer(&destination)?;
+    for file in files {
+        writer.check(&input::open(file)?.schema())?;
+    }
+    for file in files {
+        for batch in input::open(file)? {
+            // Arrow's message could quote a value.
+            writer.write(&batch.map_err(|_| input::unreadable(file, &"it is damaged"))?)?;
+        }
+    }
+    Ok(iceberg.commit(&destination, &[writer.finish()?])?)
+}
+
+/// A first signal cancels the work, so that it releases its lock.
+fn until_signalled<T>(
+    iceberg: &Iceberg,
+    work: impl FnOnce() -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let (watch, (working, ended)) = (&Watch::new()?, mpsc::channel::<()>());
+    let outcome = thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+                watch.signal().iter().for_each(|_| iceberg.cancel());
+            }
+        });
+        let _working = working;
+        work()
+    });
+    outcome.map_err(|failure| match &failure {
+        // The user must hear that the commit may have been made.
+        Failure::Read(error) if error.reached() != Reached::NotSent => failure,
+        _ => watch.signal().map_or(failure, Failure::signalled),
+    })
+}

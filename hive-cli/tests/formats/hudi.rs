@@ -1,0 +1,128 @@
+//! Reading Hudi tables.
+
+use std::fs;
+
+use anyhow::Result;
+use hive_reader::ErrorKind;
+use integration::fixture::lab;
+use integration::formats::FILTERS;
+use integration::lab::Format::Hudi;
+use integration::rows;
+
+use crate::{cli, cli_fails, files, folder, lake, without};
+
+const KEYS: &str = "primaryKey='id', preCombineField='small'";
+/// Keeping the metadata table doubles the time of each write.
+const LISTED: &str = "'hoodie.metadata.enable'='false'";
+
+#[test]
+fn copy_on_write() -> Result<()> {
+    let ((lake, _turn), table) = (lake(Hudi), "hudi_cow");
+    lake.everyday_table(table, &format!("type='cow', {KEYS}, {LISTED}"))?;
+    lake.run(table, &["ALTER TABLE {t} ADD COLUMNS (later int)"])?;
+    lake.check(table, 50, &["later IS NULL"])?;
+    let elsewhere = files(&folder(lake, table), "region=a b");
+    let explained = without(&elsewhere, || {
+        cli(&["explain", table, "--route", "direct", "--where", "region = 'north'"])
+    });
+    assert!(
+        explained.contains("table format: hudi") && explained.contains("files: 1 of 2"),
+        "{explained}"
+    );
+    cli_fails(&["read", table, "--route", "direct", "--snapshot", "1"], 8, "only the latest");
+    // It names Hudi's input format, so it is Hive's business, and this Hive lacks the class.
+    let url = lab().server.url();
+    cli_fails(&["read", table, "--url", &url], 1, "Hoodie");
+    assert!(cli(&["describe", table, "--url", &url]).contains("region,string,true"));
+
+    let path = folder(lake, table).join(".hoodie/hoodie.properties");
+    let original = fs::read_to_string(&path)?;
+    for (line, words) in [
+        ("hoodie.bootstrap.base.path=/elsewhere", "bootstrapped"),
+        ("hoodie.table.version=5", "table version"),
+        ("hoodie.datasource.write.drop.partition.columns=true", "drop.partition.columns"),
+    ] {
+        fs::write(&path, format!("{original}\n{line}\n"))?;
+        lake.refuses(table, words)?;
+    }
+    fs::write(&path, original)?;
+    lake.run(
+        table,
+        &["SET hoodie.schema.on.read.enable=true; ALTER TABLE {t} RENAME COLUMN name TO title"],
+    )?;
+    lake.refuses(table, "schema-on-read")?;
+
+    lake.create("hudi_wall", "id int, wall timestamp_ntz", "", "")?;
+    lake.refuses("hudi_wall", "timestamp_ntz")
+}
+
+#[test]
+fn merge_on_read_under_its_three_names() -> Result<()> {
+    let ((lake, _turn), table) = (lake(Hudi), "hudi_mor");
+    lake.everyday_table(table, &format!("type='mor', {KEYS}"))?;
+    let pinned = lake.scan(table)?.plan()?;
+    assert!(!pinned.explain().contains("deletes or updates: 0"), "{}", pinned.explain());
+    let before = rows::sorted(lake.scan(table)?.read())?;
+    lake.run(table, &[
+        "ALTER TABLE {t} ADD COLUMNS (later int)",
+        // It logs only these columns. The second row is older than the table's, and so loses.
+        "MERGE INTO {t} USING (SELECT * FROM VALUES (2L, 100), (3L, -100) AS v(id, small)) AS v ON {t}.id = v.id \
+         WHEN MATCHED THEN UPDATE SET later = 7, small = v.small",
+    ])?;
+    lake.check("hudi_mor_rt", 50, &[FILTERS[0], "later = 7", "name = 'changed'"])?;
+    lake.check("hudi_mor_ro", 60, &[FILTERS[0], "name = 'changed'"])?;
+
+    let (hive, mut after) = (lake.hive(&[])?, Vec::new());
+    for split in pinned.into_splits() {
+        after.extend(rows::lines(hive.read_split(split))?);
+    }
+    after.sort();
+    assert_eq!(after, before);
+    let logs = files(&folder(lake, table).join("region=north"), ".log.");
+    let split = lake.scan(table)?.plan()?.into_splits().remove(0);
+    assert_eq!(
+        without(&logs, || rows::batches(hive.read_split(split))).unwrap_err().kind(),
+        ErrorKind::Storage
+    );
+
+    let path = folder(lake, table).join(".hoodie/hoodie.properties");
+    fs::write(&path, fs::read_to_string(&path)? + "\nhoodie.record.merge.mode=CUSTOM\n")?;
+    lake.refuses("hudi_mor_rt", "custom merger")?;
+    assert_eq!(rows::lines(lake.scan("hudi_mor_ro")?.read())?.len(), 60);
+    Ok(())
+}
+
+#[test]
+fn compaction_in_both_table_versions() -> Result<()> {
+    let (lake, _turn) = lake(Hudi);
+    for version in [6, 8] {
+        let table = &format!("hudi_v{version}");
+        // Under this index, new rows go to logs with no base file.
+        let properties = format!(
+            "type='mor', {KEYS}, {LISTED}, 'hoodie.table.version'='{version}', 'hoodie.write.table.version'='{version}', \
+             'hoodie.write.auto.upgrade'='false', 'hoodie.index.type'='INMEMORY', 'hoodie.compact.inline.max.delta.commits'='1'"
+        );
+        lake.create(table, "id int, small int, name string", "", &properties)?;
+        lake.run(
+            table,
+            &[
+                "INSERT INTO {t} SELECT id, 1, 'first' FROM range(30)",
+                "DELETE FROM {t} WHERE id < 5",
+            ],
+        )?;
+        let stated = fs::read_to_string(folder(lake, table).join(".hoodie/hoodie.properties"))?;
+        assert!(stated.contains(&format!("hoodie.table.version={version}")), "{stated}");
+        lake.check(table, 25, &["id > 20"])?;
+        lake.run(
+            table,
+            &["SCHEDULE COMPACTION ON {t}", "UPDATE {t} SET name = 'second' WHERE id > 20"],
+        )?;
+        match version {
+            6 => lake.refuses(table, "compaction is pending")?,
+            _ => lake.check(table, 25, &["name = 'second'"])?,
+        }
+        lake.run(table, &["RUN COMPACTION ON {t}"])?;
+        lake.check(table, 25, &["name = 'second'"])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! Iceberg, Delta and Hudi tables on local disk, beside real Spark on the real metastore.
+#![cfg(test)]
+
+mod appends;
+mod commits;
+mod delta;
+mod hudi;
+mod iceberg_reads;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use integration::fixture::lab;
+use integration::formats::Lake;
+use integration::lab::Format;
+
+/// The format's Spark, and the turn to use the metastore: Derby deadlocks under concurrent DDL.
+fn lake(format: Format) -> (&'static Lake, MutexGuard<'static, ()>) {
+    static LAKES: [OnceLock<Lake>; 3] = [const { OnceLock::new() }; 3];
+    static TURN: Mutex<()> = Mutex::new(());
+    let start = || Lake::new(lab(), format, lab().spark(format, &[], None).unwrap());
+    (LAKES[format as usize].get_or_init(start), TURN.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+fn folder(lake: &Lake, table: &str) -> PathBuf {
+    Path::new(lake.root.trim_start_matches("file:")).join(table)
+}
+
+/// The files at any depth whose paths hold `part`, without Hadoop's checksums.
+fn files(folder: &Path, part: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let text = path.to_str().unwrap();
+        if path.is_dir() {
+            found.extend(files(&path, part));
+        } else if text.contains(part) && !text.ends_with(".crc") {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+/// Runs `work` while these files are missing.
+fn without<T>(hidden: &[PathBuf], work: impl FnOnce() -> T) -> T {
+    assert!(!hidden.is_empty());
+    let aside = tempfile::tempdir_in(&lab().server.folder).unwrap();
+    let places = || {
+        hidden.iter().enumerate().map(|(index, path)| (path, aside.path().join(index.to_string())))
+    };
+    places().for_each(|(path, away)| fs::rename(path, away).unwrap());
+    let outcome = work();
+    places().for_each(|(path, away)| fs::rename(away, path).unwrap());
+    outcome
+}
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hive-reader"));
+    command
+        .env_clear()
+        .env("HIVE_METASTORE", format!("thrift://127.0.0.1:{}", lab().metastore_port));
+    command.args(["--local-files", "--show-server-message"]).args(arguments);
+    command
+}
+
+/// The exit code, and all that was printed.
+fn outcome(command: &mut Command) -> (i32, String) {
+    let output = command.output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+#[track_caller]
+fn cli(arguments: &[&str]) -> String {
+    let (code, said) = outcome(&mut command(arguments));
+    assert_eq!(code, 0, "{said}");
+    said
+}
+
+#[track_caller]
+fn cli_fails(arguments: &[&str], code: i32, words: &str) {
+    let (found, said) = outcome(&mut command(arguments));
+    assert!(found == code && said.contains(words), "{found}: {said:.900}");
+}

@@ -1,0 +1,2 @@
+//! On demand.
+#![cfg(test)]

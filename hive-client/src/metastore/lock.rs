@@ -1,0 +1,167 @@
+//! An exclusive lock on a table, as Iceberg's writers take it.
+
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use hive_model::TableName;
+use hs2_auth::Interrupt;
+use hs2_proto::metastore::generated as wire;
+
+use super::changes::new_stamp;
+use super::link::{ATTEMPTS, Link, Miss, is_worth_retrying};
+use super::{Metastore, parts, subject};
+use crate::{Cause, Error, ServerError};
+
+/// Longer than the 5 minutes after which Hive drops the lock of a writer that has died.
+const PATIENCE: Duration = Duration::from_secs(420);
+const LONGEST_PAUSE: Duration = Duration::from_millis(400);
+/// Far below any `hive.txn.timeout`. Most commits end before the first.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+const RELEASING: Duration = Duration::from_secs(10);
+
+/// A lock that is kept alive until it is dropped.
+#[derive(Debug)]
+pub struct TableLock {
+    /// Not connected. Releasing takes a link of its own, as the caller's may have been interrupted.
+    spare: Mutex<Link>,
+    name: TableName,
+    /// Unique to this lock. It finds one whose id was lost with a reply.
+    agent: String,
+    id: Option<i64>,
+    may_have_others: bool,
+    /// Dropping it ends the heartbeat.
+    beating: Option<Sender<()>>,
+}
+
+impl Metastore {
+    /// Waits for the lock, for up to 7 minutes.
+    pub fn lock_table(&mut self, name: &TableName) -> Result<TableLock, Error> {
+        let mut lock = TableLock {
+            spare: self.link.beside(&Interrupt::new()).into(),
+            name: name.clone(),
+            agent: format!("hive-reader-{}", new_stamp()),
+            id: None,
+            may_have_others: false,
+            beating: None,
+        };
+        let (id, mut state) = lock.request(&mut self.link)?;
+        let (started, mut pause) = (Instant::now(), Duration::from_millis(20));
+        while state == wire::LockState::WAITING && started.elapsed() < PATIENCE {
+            thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause * 3 / 2);
+            // A request that was thought lost may have come to stand ahead of this one.
+            lock.release_others(&mut self.link)?;
+            let check = wire::CheckLockArgs::new(wire::CheckLockRequest::new(id));
+            state = self.link.ask(&check, &lock.subject())?.state;
+        }
+        if state != wire::LockState::ACQUIRED {
+            let summary = format!("{} stays locked by another; see SHOW LOCKS", subject(name));
+            return Err(ServerError::stated(Cause::TimedOut, &summary).into());
+        }
+
+        let (beating, stopped) = mpsc::channel();
+        let (mut link, subject) = (self.link.beside(&self.link.interrupt), lock.subject());
+        let beat = move || {
+            while stopped.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+                if let Err(error) = link.ask(&heartbeat(id), &subject) {
+                    log::debug!("a heartbeat failed: {error}");
+                }
+            }
+        };
+        // Without the thread the lock may expire, which `confirm` would show.
+        lock.beating =
+            thread::Builder::new().name("hive-lock".into()).spawn(beat).ok().map(|_| beating);
+        Ok(lock)
+    }
+
+    /// Fails with a conflict if the lock has expired.
+    pub fn confirm(&mut self, lock: &TableLock) -> Result<(), Error> {
+        match self.link.ask(&heartbeat(lock.id.unwrap_or_default()), &lock.subject()) {
+            Err(Error::Server(error)) if error.cause() == Cause::NotFound => {
+                Err(ServerError::stated(Cause::Conflict, &format!("{} expired", lock.subject()))
+                    .into())
+            }
+            other => other,
+        }
+    }
+}
+
+impl TableLock {
+    fn request(&mut self, link: &mut Link) -> Result<(i64, wire::LockState), Error> {
+        let (database, table) = parts(&self.name);
+        let component = wire::LockComponent::new(
+            wire::LockType::EXCLUSIVE,
+            wire::LockLevel::TABLE,
+            database,
+            table,
+        );
+        let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or("unknown".into());
+        let (user, host) = (link.config.user.clone(), host.trim().to_string());
+        let arguments = wire::LockArgs::new(wire::LockRequest::new(
+            vec![component],
+            user,
+            host,
+            self.agent.clone(),
+        ));
+        let mut attempts = 0;
+        let (id, state) = loop {
+            attempts += 1;
+            match link.once(&arguments, &self.subject()) {
+                Ok(reply) => break (reply.lockid, reply.state),
+                Err(Miss::Settled(error)) => return Err(error),
+                Err(Miss::Lost(error)) => {
+                    self.may_have_others = true;
+                    match self.own(link)?.into_iter().min() {
+                        Some(id) => break (id, wire::LockState::WAITING),
+                        None if attempts < ATTEMPTS && is_worth_retrying(&error) => {}
+                        None => return Err(error),
+                    }
+                }
+            }
+        };
+        self.id = Some(id);
+        Ok((id, state))
+    }
+
+    fn own(&self, link: &mut Link) -> Result<Vec<i64>, Error> {
+        let (database, table) = parts(&self.name);
+        let arguments = wire::ShowLocksArgs::new(wire::ShowLocksRequest::new(database, table));
+        let all = link.ask(&arguments, &self.subject())?.locks.into_iter().flatten();
+        Ok(all
+            .filter(|lock| lock.agent_info.as_ref() == Some(&self.agent))
+            .map(|lock| lock.lockid)
+            .collect())
+    }
+
+    fn release_others(&self, link: &mut Link) -> Result<(), Error> {
+        let own = if self.may_have_others { self.own(link)? } else { Vec::new() };
+        own.into_iter().filter(|id| Some(*id) != self.id).try_for_each(|id| self.release(id, link))
+    }
+
+    fn release(&self, id: i64, link: &mut Link) -> Result<(), Error> {
+        link.ask(&wire::UnlockArgs::new(wire::UnlockRequest::new(id)), &self.subject())
+    }
+
+    fn subject(&self) -> String {
+        format!("the lock on {}", subject(&self.name))
+    }
+}
+
+/// Even a lock that never left the queue must be released, or it would block those behind it.
+impl Drop for TableLock {
+    fn drop(&mut self) {
+        self.beating = None;
+        let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let link = &mut spare.beside(&Interrupt::new().with_deadline(Instant::now() + RELEASING));
+        let released = self.id.map_or(Ok(()), |id| self.release(id, link));
+        if let Err(error) = released.and(self.release_others(link)) {
+            log::warn!("{} is left to expire: {error}", self.subject());
+        }
+    }
+}
+
+fn heartbeat(id: i64) -> wire::HeartbeatArgs {
+    wire::HeartbeatArgs::new(wire::HeartbeatRequest::new(id))
+}

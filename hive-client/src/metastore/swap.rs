@@ -1,0 +1,70 @@
+//! Changing a table's record, unless one of its properties has changed since it was read.
+
+use std::fmt;
+
+use hive_model::{TableName, TableRecord};
+use hs2_proto::metastore::generated as wire;
+use hs2_proto::metastore::{GetWholeTable, WholeTable};
+
+use super::changes::STAMP;
+use super::link::Miss;
+use super::{Metastore, records, subject, table_request};
+use crate::{Cause, Error};
+
+/// A table's record as it was read, with whatever else the server stores for it.
+pub struct StoredTable {
+    /// Its properties, location and columns may be edited for [`Metastore::swap_table`].
+    pub record: TableRecord,
+    whole: WholeTable,
+}
+
+impl Metastore {
+    /// A table that is about to be changed.
+    pub fn table_to_change(&mut self, name: &TableName) -> Result<StoredTable, Error> {
+        let whole = self.link.ask(&GetWholeTable(table_request(name)), &subject(name))?;
+        Ok(StoredTable { record: records::table(name.or_in("default"), whole.known()?), whole })
+    }
+
+    /// Stores the edits. It is sent once: [`Error::OutcomeUnknown`] means that it may have been
+    /// made, or may yet be, and any other error that it was not.
+    ///
+    /// It is a conflict if the property `guard` has changed. Hive 3.1 does not check that
+    /// (HIVE-26882), so hold a [`TableLock`](super::TableLock) from before the table is read.
+    pub fn swap_table(&mut self, table: StoredTable, guard: &str) -> Result<(), Error> {
+        let StoredTable { record, whole } = table;
+        let (before, mut edited) = (whole.known()?, records::wire_table(&record));
+        let mut earlier = before.parameters.clone().unwrap_or_default();
+        edited.parameters.get_or_insert_default().extend(earlier.remove_entry(STAMP));
+        if records::table(record.name.clone(), before.clone()).storage.columns
+            == record.storage.columns
+            && let (Some(storage), Some(unchanged)) = (&mut edited.sd, before.sd)
+        {
+            storage.cols = unchanged.cols;
+        }
+        let context = [
+            ("DO_NOT_UPDATE_STATS", "true"),
+            ("expected_parameter_key", guard),
+            ("expected_parameter_value", earlier.get(guard).map_or("", String::as_str)),
+        ];
+        let context =
+            wire::EnvironmentContext::new(Some(context.map(|(k, v)| (k.into(), v.into())).into()));
+        match self.link.once(&whole.alter(&edited, &context)?, &subject(&record.name)) {
+            Ok(()) => Ok(()),
+            Err(Miss::Settled(unsent @ (Error::NoMetastore(_) | Error::Transport(_)))) => {
+                Err(unsent)
+            }
+            Err(Miss::Settled(Error::Server(refusal))) if refusal.cause() != Cause::Other => {
+                Err(Error::Server(refusal))
+            }
+            Err(Miss::Settled(error) | Miss::Lost(error)) => {
+                Err(Error::OutcomeUnknown(error.into()))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for StoredTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.record.fmt(f)
+    }
+}

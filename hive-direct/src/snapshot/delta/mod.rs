@@ -1,0 +1,182 @@
+//! Delta tables, through `delta_kernel`.
+
+mod filter;
+mod schema;
+mod store;
+mod vector;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use delta_kernel::scan::state::ScanFile;
+use delta_kernel::schema::StructField;
+use delta_kernel::table_features::ColumnMappingMode;
+use delta_kernel::{Snapshot, SnapshotRef};
+use hive_model::{Column, Value};
+use hive_planner::{DirectScan, Piece, Pointer, Version};
+use percent_encoding::percent_decode_str;
+
+pub(super) use self::vector::live_rows;
+use super::stored::{Changes, State};
+use super::{Metadata, pushdown, refused};
+use crate::{Error, Problem, Storage, storage};
+
+pub(super) struct Delta {
+    root: String,
+    snapshot: SnapshotRef,
+    engine: store::Engine,
+    zone: Option<String>,
+}
+
+pub(super) fn open(
+    pointer: &Pointer,
+    version: Version,
+    zone: Option<&str>,
+    storage: &Storage,
+) -> Result<Delta, Error> {
+    let (root, builder) = (pointer.location.clone(), Snapshot::builder_for(store::ROOT));
+    let engine = store::engine(&root, storage)?;
+    let snapshot = match version {
+        Version::Latest => builder.build(&engine).map_err(|error| failed(error, &root))?,
+        Version::At(_) => {
+            return Err(refused("a Delta table is read at a version, and not at a time"));
+        }
+        Version::Id(id) => {
+            let missing = || Problem::NoSnapshot(format!("the table's log has no version {id}"));
+            let latest = builder.build(&engine).map_err(|error| failed(error, &root))?.version();
+            let wanted = u64::try_from(id).ok().filter(|id| *id <= latest).ok_or_else(missing)?;
+            let earlier = Snapshot::builder_for(store::ROOT).at_version(wanted).build(&engine);
+            earlier.map_err(|error| match failed(error, &root) {
+                Error { problem: Problem::Undecodable(_) | Problem::Changed, .. } => {
+                    missing().into()
+                }
+                other => other,
+            })?
+        }
+    };
+    Ok(Delta { root, snapshot, engine, zone: zone.map(String::from) })
+}
+
+impl Delta {
+    fn mode(&self) -> ColumnMappingMode {
+        self.snapshot.table_configuration().column_mapping_mode()
+    }
+
+    fn is_key(&self, field: &StructField) -> bool {
+        let keys = self.snapshot.table_configuration().logical_partition_columns();
+        keys.iter().any(|key| key.to_lowercase() == field.name.to_lowercase())
+    }
+
+    fn constants(
+        &self,
+        keys: &[&StructField],
+        values: &HashMap<String, String>,
+    ) -> Result<Vec<(String, Option<Value>)>, Problem> {
+        let constant = |key: &&StructField| {
+            let name = schema::physical_name(key, self.mode()).to_lowercase();
+            let text = values.iter().find(|(found, _)| found.to_lowercase() == name);
+            let value =
+                text.map(|(_, text)| schema::partition_value(key, text, self.zone.as_deref()));
+            let named = |why| Problem::Refused(format!("partition column `{}`: {why}", key.name));
+            Ok((key.name.clone(), value.transpose().map_err(named)?.flatten()))
+        };
+        keys.iter().map(constant).collect()
+    }
+}
+
+impl Metadata for Delta {
+    fn columns(&self) -> Vec<Column> {
+        let column = |field: &StructField| {
+            let mut column = Column::new(&field.name, schema::column_type(field).to_string());
+            column.comment = schema::note(field, "comment").map(String::from);
+            column.is_partition_key = self.is_key(field);
+            column
+        };
+        self.snapshot.schema().fields().map(column).collect()
+    }
+
+    fn id(&self) -> Option<String> {
+        Some(self.snapshot.version().to_string())
+    }
+
+    fn files(&self, scan: &DirectScan) -> Result<(Vec<Piece>, State), Error> {
+        let (schema, failed) = (self.snapshot.schema(), |error| failed(error, &self.root));
+        let mut fetched: Vec<_> = schema.fields().collect();
+        fetched.retain(|column| scan.fetched.iter().any(|field| field.name == column.name));
+        let identity =
+            |column: &&StructField| (column.name.clone(), schema::identity(column, self.mode()));
+        let columns = fetched.iter().map(identity).collect();
+        fetched.retain(|column| self.is_key(column));
+
+        // Partitions are chosen afterwards, by their exact values.
+        let mut tested: Vec<_> = schema.fields().collect();
+        tested.retain(|column| !self.is_key(column));
+        let predicate = pushdown::widen(scan.filter(), &filter::Terms(tested)).map(Arc::new);
+        let builder = self.snapshot.clone().scan_builder().without_row_transforms();
+        let kernel_scan = builder.with_predicate(predicate).build().map_err(failed)?;
+
+        let mut pieces = Vec::new();
+        for found in kernel_scan.scan_metadata(&self.engine).map_err(failed)? {
+            let found = found.map_err(failed)?;
+            let mut vectors = vector::descriptors(&found)?;
+            let add = |files: &mut Vec<ScanFile>, file| files.push(file);
+            for file in found.visit_scan_files(Vec::new(), add).map_err(failed)? {
+                let changes = Changes { vector: vectors.remove(&file.path), ..Changes::default() };
+                if changes.vector.is_some() != file.dv_info.has_vector() {
+                    return Err(Problem::Undecodable("a deletion vector in its log").into());
+                }
+                let constants = self.constants(&fetched, &file.partition_values)?;
+                pieces.push(changes.in_file(
+                    resolve(&self.root, &file.path)?,
+                    file.size as u64,
+                    constants,
+                ));
+            }
+        }
+        Ok((pieces, State { columns, root: self.root.clone(), ..State::default() }))
+    }
+}
+
+/// The Hadoop path for a URI in the log, which a shallow clone makes absolute.
+fn resolve(root: &str, uri: &str) -> Result<String, Problem> {
+    let path = percent_decode_str(uri).decode_utf8();
+    let path = path.map_err(|_| Problem::Undecodable("a path in its log"))?;
+    let is_absolute = storage::parts(uri).is_some_and(|(scheme, ..)| !scheme.contains(['/', '=']));
+    Ok(match storage::parts(root) {
+        _ if is_absolute => path.into(),
+        Some((scheme, authority, _)) if path.starts_with('/') => {
+            format!("{scheme}://{authority}{path}")
+        }
+        _ => format!("{root}/{path}"),
+    })
+}
+
+/// Only the kernel's messages about the protocol are passed on, as others can quote values.
+fn failed(error: delta_kernel::Error, root: &str) -> Error {
+    use delta_kernel::Error::*;
+    let problem = match error {
+        Backtraced { source, .. } => return failed(*source, root),
+        ObjectStore(ref error) if let Some(own) = Error::within(error) => return own,
+        Parquet(ref error) if let Some(own) = Error::within(error) => return own,
+        MaxCatalogVersion(_) => Problem::Refused(
+            "the table is catalog-managed (catalogManaged), so its log is not whole".into(),
+        ),
+        Unsupported(reason) | InvalidProtocol(reason) | InvalidColumnMappingMode(reason) => {
+            Problem::Refused(format!("the Delta kernel cannot read the table: {reason}"))
+        }
+        EmptyLog => Problem::Refused("the location has no Delta log".into()),
+        FileNotFound(_) => Problem::Changed,
+        MissingVersion(_) | InvalidLogSegment(_) => Problem::Undecodable("its Delta log has a gap"),
+        DeletionVector(_) => Problem::Undecodable("its deletion vector"),
+        _ => Problem::Undecodable("its Delta log, or a type in its schema"),
+    };
+    problem.at(root)
+}
+
+#[test]
+fn paths_in_the_log_are_uris() {
+    let resolved = |uri| resolve("hdfs://lab/a%b", uri).unwrap();
+    assert_eq!(resolved("k=a%252Fb%20c/f"), "hdfs://lab/a%b/k=a%2Fb c/f");
+    assert_eq!(resolved("s3a://other/f%20g"), "s3a://other/f g");
+    assert_eq!(resolved("/elsewhere/f"), "hdfs://lab/elsewhere/f");
+}

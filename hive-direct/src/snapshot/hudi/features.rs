@@ -1,0 +1,84 @@
+//! What the crate would read wrongly, or would refuse only after the first rows.
+
+use hudi::table::Table;
+
+use crate::storage::Found;
+use crate::{Problem, Storage};
+
+/// The payloads that keep the latest record whole, by commit time or by an ordering field.
+const PAYLOADS: [&str; 3] = [
+    "org.apache.hudi.common.model.DefaultHoodieRecordPayload",
+    "org.apache.hudi.common.model.EventTimeAvroPayload",
+    "org.apache.hudi.common.model.OverwriteWithLatestAvroPayload",
+];
+/// The ids of the same two ways to merge.
+const STRATEGIES: [&str; 2] =
+    ["eeb8d96f-b1e4-49fd-bbf8-28ac514178e5", "ce9acb64-bde0-424c-9b91-f6ebba25356d"];
+
+/// Each property, and the values under which logs can be merged.
+const MERGING: [(&str, &[&str]); 7] = [
+    ("hoodie.compaction.payload.class", &PAYLOADS),
+    ("hoodie.datasource.write.payload.class", &PAYLOADS),
+    ("hoodie.table.legacy.payload.class", &PAYLOADS),
+    ("hoodie.record.merge.mode", &["COMMIT_TIME_ORDERING", "EVENT_TIME_ORDERING"]),
+    ("hoodie.record.merge.strategy.id", &STRATEGIES),
+    ("hoodie.compaction.record.merger.strategy", &STRATEGIES),
+    ("hoodie.table.partial.update.mode", &["NONE"]),
+];
+
+pub(super) fn check(table: &Table, root: &str, storage: &Storage) -> Result<(), Problem> {
+    if property(table, "hoodie.bootstrap.base.path").is_some() {
+        return Err(Problem::Refused(
+            "the table is bootstrapped, so its columns are in two files".into(),
+        ));
+    }
+    // It is a writer's option, so only the history of schemas shows it.
+    if !names(&format!("{root}/.hoodie/.schema"), storage)?.is_empty() {
+        return Err(Problem::Refused(
+            "the table uses schema-on-read, by which columns may be renamed".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// Before table version 8, a log is named for the compaction that will follow it, and the crate
+/// passes over the log until that has finished.
+pub(super) fn check_timeline(table: &Table, root: &str, storage: &Storage) -> Result<(), Problem> {
+    if property(table, "hoodie.table.version") != Some("6") {
+        return Ok(());
+    }
+    let names = names(&format!("{root}/.hoodie"), storage)?;
+    let commits = &table.timeline.completed_commits;
+    let mut requested = names.iter().filter_map(|name| name.strip_suffix(".compaction.requested"));
+    match requested.any(|instant| !commits.iter().any(|done| done.timestamp == instant)) {
+        true => Err(Problem::Refused(
+            "a compaction is pending, and the Hudi crate would miss the updates made since; read \
+             the table when it has finished"
+                .into(),
+        )),
+        false => Ok(()),
+    }
+}
+
+pub(super) fn check_merging(table: &Table) -> Result<(), Problem> {
+    MERGING.iter().try_for_each(|(key, known)| match property(table, key) {
+        Some(value) if !known.iter().any(|known| known.eq_ignore_ascii_case(value)) => {
+            Err(Problem::Refused(format!("its logs need a custom merger ({key}={value})")))
+        }
+        _ => Ok(()),
+    })
+}
+
+pub(super) fn property<'a>(table: &'a Table, key: &str) -> Option<&'a str> {
+    table.hudi_configs.get_raw(key).filter(|value| !value.is_empty())
+}
+
+fn names(folder: &str, storage: &Storage) -> Result<Vec<String>, Problem> {
+    let Found::Folder(listing) = storage.find(folder)? else { return Ok(Vec::new()) };
+    Ok(listing
+        .files
+        .into_iter()
+        .map(|(name, _)| name)
+        .filter(|name| !name.starts_with('.'))
+        .collect())
+}

@@ -1,0 +1,187 @@
+//! Hudi tables, through the `hudi` crate. It reaches storage by itself, and so not HDFS.
+
+mod features;
+mod merge;
+mod partition;
+mod schema;
+
+use arrow_schema::Schema;
+use hive_model::Column;
+use hive_planner::{DirectScan, Folder, Group, Piece, Pointer, Version};
+use hudi::config::read_options::ReadOptions;
+use hudi::error::CoreError;
+use hudi::file_group::file_slice::FileSlice;
+use hudi::table::Table;
+use hudi::table::builder::TableBuilder;
+use url::Url;
+
+pub(super) use self::merge::Merger;
+use super::stored::{Changes, State};
+use super::{Metadata, refused};
+use crate::{Error, Problem, Storage, storage};
+
+pub(super) struct Hudi {
+    root: String,
+    table: Table,
+    schema: Schema,
+    is_read_optimized: bool,
+    storage: Storage,
+}
+
+pub(super) fn open(pointer: &Pointer, version: Version, storage: &Storage) -> Result<Hudi, Error> {
+    if version != Version::Latest {
+        return Err(refused("only the latest state of a Hudi table is read"));
+    }
+    let root = pointer.location.clone();
+    let table = load(&root, storage).map_err(|problem| problem.at(&root))?;
+    features::check(&table, &root, storage).map_err(|problem| problem.at(&root))?;
+    let asked = table.clone();
+    let schema = async move {
+        // The crate panics on this type.
+        let avro = asked.get_schema_in_avro_str().await.unwrap_or_default();
+        if avro.contains("\"local-timestamp-") {
+            return Err(CoreError::Unsupported("a column is a timestamp_ntz".into()));
+        }
+        asked.get_schema_with_meta_fields().await
+    };
+    let schema = storage.wait(schema)?.map_err(failed("its Hudi schema"))?;
+    Ok(Hudi {
+        root,
+        table,
+        schema,
+        is_read_optimized: pointer.is_read_optimized,
+        storage: storage.clone(),
+    })
+}
+
+fn load(root: &str, storage: &Storage) -> Result<Table, Problem> {
+    // This applies our own rules for locations, such as `local_files`.
+    if storage.size(&format!("{root}/.hoodie/hoodie.properties"))?.is_none() {
+        return Err(Problem::Refused("the location has no Hudi timeline".into()));
+    }
+    let (scheme, authority, path) = storage::parts(root).unwrap_or_default();
+    let unreached = || Problem::Refused(format!("the Hudi crate cannot read {scheme}: locations"));
+    let known = match scheme {
+        "s3n" => "s3",
+        "file" | "s3" | "s3a" | "gs" | "abfs" | "abfss" => scheme,
+        _ => return Err(unreached()),
+    };
+    let mut url = Url::parse(&format!("{known}://{authority}/")).map_err(|_| unreached())?;
+    let segments = path.split('/').filter(|segment| !segment.is_empty());
+    url.path_segments_mut().map_err(|()| unreached())?.clear().extend(segments);
+    let settings = storage.options().settings.iter();
+    let settings = settings.map(|(key, value)| (key.to_lowercase(), value.reveal().clone()));
+    let mut builder = TableBuilder::from_base_uri(url.as_str()).with_storage_options(settings);
+    storage
+        .wait(async move { builder.build().await })?
+        .map_err(failed("its Hudi timeline or properties"))
+}
+
+impl Hudi {
+    fn piece(&self, slice: &FileSlice) -> Result<Option<Piece>, Problem> {
+        let logs = slice.log_files.iter().filter(|_| !self.is_read_optimized);
+        let logs = logs.map(|log| slice.log_file_relative_path(log)).collect::<Result<Vec<_>, _>>();
+        let logs = logs.map_err(failed("a file's name"))?;
+        let base = slice.base_file_relative_path().map_err(failed("a file's name"))?;
+        let Some(name) = base.as_ref().or(logs.first()) else { return Ok(None) };
+        let path = format!("{}/{name}", self.root);
+        let listed = slice
+            .base_file
+            .as_ref()
+            .map(|file| file.file_metadata.as_ref().map(|found| found.size));
+        let size = match listed {
+            _ if base.as_ref().is_some_and(|name| !name.ends_with(".parquet")) => {
+                return Err(Problem::Refused("its base files are not Parquet".into()));
+            }
+            // Logs alone stand under the first one's name, with no length.
+            None => 0,
+            Some(Some(size @ 1..)) => size,
+            Some(_) => {
+                self.storage.size(&path)?.filter(|size| *size > 0).ok_or(Problem::Changed)?
+            }
+        };
+        let whole = (!logs.is_empty()).then(|| Group {
+            index: 0,
+            rows: 0,
+            bytes: slice.total_size_bytes(),
+        });
+        let mut piece = Changes { logs, ..Changes::default() }.in_file(path, size, Vec::new());
+        piece.groups.extend(whole);
+        Ok(Some(piece))
+    }
+}
+
+impl Metadata for Hudi {
+    fn columns(&self) -> Vec<Column> {
+        let keys = partition::keys(&self.table);
+        let column = |field: &arrow_schema::FieldRef| {
+            let mut column =
+                Column::new(field.name(), schema::hive_type(field.data_type()).to_string());
+            column.is_partition_key = keys.contains(field.name());
+            column
+        };
+        self.schema.fields().iter().map(column).collect()
+    }
+
+    fn id(&self) -> Option<String> {
+        instants(&self.table).pop()
+    }
+
+    fn files(&self, scan: &DirectScan) -> Result<(Vec<Piece>, State), Error> {
+        let mut state = State { root: self.root.clone(), ..State::default() };
+        for field in &scan.fetched {
+            let identity =
+                self.schema.fields().find(&field.name).map(|(_, found)| schema::identity(found));
+            state.columns.extend(identity.map(|identity| (field.name.clone(), identity)));
+        }
+        let Some(instant) = self.id() else { return Ok((Vec::new(), state)) };
+        let merges = self.table.is_mor() && !self.is_read_optimized;
+        if merges {
+            features::check_timeline(&self.table, &self.root, &self.storage)?;
+        }
+        let (table, options) =
+            (self.table.clone(), ReadOptions::new().with_as_of_timestamp(instant));
+        let slices = self.storage.wait(async move { table.get_file_slices(&options).await })?;
+
+        let (paths, anywhere) =
+            (partition::Paths::of(&self.table), Folder::of_snapshot(Vec::new()));
+        let mut pieces = Vec::new();
+        for slice in slices.map_err(failed("its list of files"))? {
+            if scan.may_match(&anywhere, &|field| paths.bounds(&slice.partition_path, field)) {
+                pieces.extend(self.piece(&slice)?);
+            }
+        }
+        if pieces.iter().any(|piece| piece.changes.is_some()) {
+            features::check_merging(&self.table)?;
+            state.instants = instants(&self.table);
+        }
+        Ok((pieces, state))
+    }
+}
+
+fn instants(table: &Table) -> Vec<String> {
+    let mut all: Vec<_> =
+        table.timeline.completed_commits.iter().map(|it| it.timestamp.clone()).collect();
+    all.sort();
+    all
+}
+
+/// For `map_err`. Most of the crate's messages can quote values.
+fn failed(part: &'static str) -> impl Fn(CoreError) -> Problem {
+    use hudi::storage::error::StorageError::ObjectStoreError;
+    move |error| match error {
+        CoreError::Unsupported(reason) => {
+            // Its advice is to use a reader that loses deletes.
+            let reason = reason.split(" Set hoodie.").next().unwrap_or_default();
+            Problem::Refused(format!("the Hudi crate cannot read the table: {reason}"))
+        }
+        CoreError::MemoryLimitExceeded(_) => Problem::Refused(
+            "a file's logs are too large to merge in memory; compact the table".into(),
+        ),
+        CoreError::Storage(ObjectStoreError(object_store::Error::NotFound { .. })) => {
+            Problem::Changed
+        }
+        CoreError::Storage(ObjectStoreError(error)) => storage::object_failure(error),
+        _ => Problem::Undecodable(part),
+    }
+}

@@ -1,0 +1,109 @@
+//! Writing new files, and deleting those that no table came to hold.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use hdfs_native::WriteOptions;
+use hdfs_native::file::FileWriter;
+use object_store::ObjectStoreExt;
+use object_store::buffered::BufWriter;
+use tokio::io::AsyncWriteExt;
+
+use super::{Bridge, Storage, Store, hdfs, object};
+use crate::Problem;
+
+/// A file that is being written. It is durable once it is finished.
+pub(crate) struct Upload {
+    sink: Sink,
+    bridge: Arc<Bridge>,
+}
+
+enum Sink {
+    /// It is opened for each write, since a table may have more partitions than we may open files.
+    Local(PathBuf),
+    Object(Box<BufWriter>),
+    Hdfs(Box<FileWriter>),
+}
+
+impl Storage {
+    pub(crate) fn create(&self, location: &str) -> Result<Upload, Problem> {
+        self.check()?;
+        let sink = match self.store(location)? {
+            (Store::Local, path) => {
+                let path = PathBuf::from(path);
+                path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+                File::create_new(&path).map_err(failed)?;
+                Sink::Local(path)
+            }
+            (Store::Object(bucket), path) => {
+                Sink::Object(BufWriter::new(bucket, object::key(&path)?).into())
+            }
+            (Store::Hdfs(client), path) => Sink::Hdfs(self.bridge.wait(async move {
+                let options = WriteOptions::default().create_parent(true);
+                client.create(&path, options).await.map(Box::new).map_err(hdfs::failed)
+            })?),
+        };
+        Ok(Upload { sink, bridge: self.bridge.clone() })
+    }
+
+    pub(crate) fn delete(&self, location: &str) -> Result<(), Problem> {
+        match self.store(location)? {
+            (Store::Local, path) => fs::remove_file(path).map_err(failed),
+            (Store::Object(bucket), path) => self.bridge.wait(async move {
+                bucket.delete(&object::key(&path)?).await.map_err(object::failed)
+            }),
+            (Store::Hdfs(client), path) => self.bridge.wait(async move {
+                client.delete(&path, false).await.map(drop).map_err(hdfs::failed)
+            }),
+        }
+    }
+}
+
+impl Upload {
+    pub(crate) fn write(self, bytes: Bytes) -> Result<Upload, Problem> {
+        let Upload { sink, bridge } = self;
+        bridge.check()?;
+        let sink = match sink {
+            Sink::Local(path) => {
+                let file = OpenOptions::new().append(true).open(&path);
+                file.and_then(|mut file| file.write_all(&bytes)).map_err(failed)?;
+                Sink::Local(path)
+            }
+            Sink::Object(mut writer) => bridge.wait(async move {
+                writer.put(bytes).await.map_err(object::failed)?;
+                Ok(Sink::Object(writer))
+            })?,
+            Sink::Hdfs(mut writer) => bridge.wait(async move {
+                writer.write(bytes).await.map_err(hdfs::failed)?;
+                Ok(Sink::Hdfs(writer))
+            })?,
+        };
+        Ok(Upload { sink, bridge })
+    }
+
+    pub(crate) fn finish(self) -> Result<(), Problem> {
+        match self.sink {
+            Sink::Local(path) => {
+                let sync = |path: &Path| File::open(path)?.sync_all();
+                // The folder holds its name, and may be new itself.
+                path.ancestors().take(3).try_for_each(sync).map_err(failed)
+            }
+            Sink::Object(mut writer) => self.bridge.wait(async move {
+                writer
+                    .shutdown()
+                    .await
+                    .map_err(|error| error.downcast().map_or_else(failed, object::failed))
+            }),
+            Sink::Hdfs(mut writer) => {
+                self.bridge.wait(async move { writer.close().await.map_err(hdfs::failed) })
+            }
+        }
+    }
+}
+
+fn failed(error: io::Error) -> Problem {
+    Problem::Storage(error.to_string())
+}

@@ -1,0 +1,186 @@
+//! The two ends of an append: telling workers about the table, and publishing their files.
+
+use std::collections::HashSet;
+use std::thread::sleep;
+use std::time::Duration;
+
+use hive_model::TableName;
+use iceberg::spec::{DataFile, FormatVersion, ManifestContentType};
+use iceberg::table::Table;
+use iceberg::transaction::{ApplyTransactionAction, Transaction};
+use iceberg::writer::file_writer::location_generator::{
+    DefaultLocationGenerator, LocationGenerator,
+};
+use uuid::Uuid;
+
+use crate::catalog::finish;
+use crate::shipped::{FORMAT, Layout};
+use crate::{DataFiles, Destination, Error, HiveCatalog};
+
+/// Each has the table's own `commit.retry.num-retries` within it. They serve against writers that
+/// take no lock.
+const ATTEMPTS: u32 = 10;
+
+/// What an append added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Appended {
+    /// The snapshot that added the files. With no rows there is none.
+    pub snapshot_id: Option<i64>,
+    /// The rows.
+    pub rows: u64,
+    /// The data files.
+    pub files: usize,
+}
+
+impl HiveCatalog {
+    /// What a [`Writer`](crate::Writer) needs to write files for this table.
+    pub fn prepare(&self, name: &TableName) -> Result<Destination, Error> {
+        let table = self.load(name)?;
+        let metadata = table.metadata();
+        let folders = DefaultLocationGenerator::new(metadata).map_err(Error::of_definition)?;
+        let mut properties = metadata.properties().clone();
+        properties.retain(|key, _| key.starts_with("write."));
+        Ok(Destination {
+            format: FORMAT,
+            table: name.or_in("default").quoted(),
+            layout: Layout {
+                table_uuid: metadata.uuid().to_string(),
+                schema_id: metadata.current_schema_id(),
+                spec_id: metadata.default_partition_spec_id(),
+            },
+            sequence_number: metadata.last_sequence_number(),
+            data_folder: folders.generate_location(None, "").trim_end_matches('/').into(),
+            properties: properties.into_iter().collect(),
+            schema: (**metadata.current_schema()).clone(),
+            spec: (**metadata.default_partition_spec()).clone(),
+        })
+    }
+
+    /// Publishes all the files in one snapshot, or none of them. It deletes no data file.
+    ///
+    /// The lock is taken before the table is read, so writers that lock never conflict with it. Files
+    /// that the table holds already are not added again, so after an unknown outcome it may be
+    /// repeated, until the table is next compacted.
+    pub fn commit(
+        &self,
+        destination: &Destination,
+        written: &[DataFiles],
+    ) -> Result<Appended, Error> {
+        let (mut files, mut paths) = (Vec::new(), HashSet::new());
+        for each in written {
+            files.extend(
+                each.open(destination)?
+                    .into_iter()
+                    .filter(|file| paths.insert(file.file_path().to_string())),
+            );
+        }
+        let rows = files.iter().map(DataFile::record_count).sum();
+        let appended = Appended { snapshot_id: None, rows, files: files.len() };
+        let Some(since) =
+            written.iter().map(DataFiles::sequence_number).min().filter(|_| !files.is_empty())
+        else {
+            return Ok(appended);
+        };
+
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            match self.attempt(destination, &files, since)? {
+                Err(error) if error.is_conflict() && attempts < ATTEMPTS => {
+                    log::debug!("committing again: {error}");
+                    // Random, so that rivals fall out of step.
+                    sleep(
+                        Duration::from_millis(Uuid::new_v4().as_bytes()[0].into())
+                            * attempts.min(4),
+                    );
+                }
+                outcome => return outcome.map(|snapshot_id| Appended { snapshot_id, ..appended }),
+            }
+        }
+    }
+
+    /// The outer error is one that another attempt would meet again.
+    fn attempt(
+        &self,
+        destination: &Destination,
+        files: &[DataFile],
+        since: i64,
+    ) -> Result<Result<Option<i64>, Error>, Error> {
+        let (files, paths) =
+            (files.to_vec(), files.iter().map(|file| file.file_path().into()).collect());
+        let name: TableName = destination.table.parse()?;
+        let meant = destination.layout.table_uuid.parse();
+        let meant = meant.map_err(|_| Error::Invalid("the destination is damaged".into()))?;
+        let mut held = self.clone();
+        held.appending = Some((meant, self.lock(&mut self.metastore(), &name)?.into()));
+        let table = held.load(&name)?;
+        let (earlier, count) = (table.clone(), files.len());
+        let found =
+            finish(self.storage(), async move { added_since(&earlier, since, &paths).await })?;
+        match &found.map_err(Error::during("read the manifests"))?[..] {
+            [] => {}
+            all if all.len() == count => return Ok(Ok(all[0])),
+            _ => {
+                return Err(Error::Conflict(format!(
+                    "table `{name}` has some of these files already"
+                )));
+            }
+        }
+        check_layout(destination, &table, &name)?;
+
+        // The catalog comes back, so that the lock is released here and not on the runtime.
+        let commit = async move {
+            let transaction = Transaction::new(&table);
+            let append =
+                transaction.fast_append().with_check_duplicate(false).add_data_files(files);
+            (async { append.apply(transaction)?.commit(&held).await }.await, held)
+        };
+        let (committed, _held) = finish(self.storage(), commit)?;
+        Ok(committed
+            .map(|table| table.metadata().current_snapshot_id())
+            .map_err(Error::during("commit the files")))
+    }
+}
+
+/// Other changes of schema leave the files valid.
+fn check_layout(destination: &Destination, table: &Table, name: &TableName) -> Result<(), Error> {
+    let (metadata, then) = (table.metadata(), &destination.schema);
+    let is_repartitioned = metadata.default_partition_spec_id() != destination.layout.spec_id
+        || destination.spec.partition_type(then).ok().as_ref()
+            != Some(metadata.default_partition_type());
+    let is_stricter = metadata.current_schema().as_struct().fields().iter().any(|now| {
+        now.required
+            && then.field_by_id(now.id).map_or(now.initial_default.is_none(), |then| !then.required)
+    });
+    let change = match (is_repartitioned, is_stricter) {
+        (true, _) => "partitioning changed",
+        (_, true) => "schema gained a required column",
+        _ => return Ok(()),
+    };
+    Err(Error::Conflict(format!(
+        "table `{name}`'s {change} after the files were written; write them again"
+    )))
+}
+
+/// For each of `paths` that a manifest newer than `since` lists, the snapshot that put it there.
+async fn added_since(
+    table: &Table,
+    since: i64,
+    paths: &HashSet<String>,
+) -> iceberg::Result<Vec<Option<i64>>> {
+    let Some(snapshot) = table.metadata().current_snapshot() else { return Ok(Vec::new()) };
+    // Version 1 has no sequence numbers.
+    let is_unnumbered = table.metadata().format_version() == FormatVersion::V1;
+    let mut found = Vec::new();
+    for file in table.manifest_list_reader(snapshot).load().await?.entries() {
+        if file.content == ManifestContentType::Data
+            && (is_unnumbered || file.sequence_number > since)
+        {
+            let manifest = table.manifest_reader().read(file).await?;
+            let ours = manifest.entries().iter().filter(|entry| paths.contains(entry.file_path()));
+            found.extend(ours.map(|entry| entry.snapshot_id()));
+        }
+    }
+    Ok(found)
+}

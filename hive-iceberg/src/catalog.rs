@@ -1,0 +1,155 @@
+//! Creating and loading tables.
+
+use std::sync::{Arc, mpsc};
+
+use hive_client::{Cause, Interrupt, Metastore, MetastoreConfig, TableLock};
+use hive_direct::{Problem, Storage};
+use hive_model::{TableName, TableRecord};
+use iceberg::spec::{TableMetadata, TableMetadataBuilder};
+use iceberg::table::Table;
+use iceberg::{MetadataLocation, NamespaceIdent, TableCreation, TableIdent};
+use uuid::Uuid;
+
+use crate::{Error, record};
+
+/// Iceberg tables in a Hive metastore. It holds no connection, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct HiveCatalog {
+    config: MetastoreConfig,
+    pub(crate) interrupt: Interrupt,
+    storage: Storage,
+    /// For one append: the table that it is meant for, and the lock that it holds throughout.
+    pub(crate) appending: Option<(Uuid, Arc<Option<TableLock>>)>,
+}
+
+impl HiveCatalog {
+    /// `interrupt` ends every later wait for the metastore.
+    pub fn new(config: MetastoreConfig, interrupt: &Interrupt, storage: Storage) -> HiveCatalog {
+        HiveCatalog { config, interrupt: interrupt.clone(), storage, appending: None }
+    }
+
+    /// Where its tables' files are read and written.
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    /// A table as it is now.
+    pub fn load(&self, name: &TableName) -> Result<Table, Error> {
+        self.of_record(&self.metastore().table(name)?)
+    }
+
+    /// Creates an empty table. Without a location it gets a folder in its database's.
+    pub fn create(&self, name: &TableName, mut creation: TableCreation) -> Result<Table, Error> {
+        let (name, mut metastore) = (name.or_in("default"), self.metastore());
+        let database = metastore.database(name.database().unwrap_or_default())?;
+        let inside = |folder: String| format!("{}/{}", folder.trim_end_matches('/'), name.table());
+        creation.location = creation.location.or(database.location.map(inside));
+        let build = TableMetadataBuilder::from_table_creation(creation).and_then(|it| it.build());
+        let metadata = build.map_err(Error::of_definition)?.metadata;
+        let file =
+            MetadataLocation::try_new_with_metadata(&metadata).map_err(Error::of_definition)?;
+        // Checked first, so that no file is put into the folder of a table that has the name.
+        if self.has(&name)? {
+            return Err(Error::Conflict(format!("table `{name}` exists already")));
+        }
+        self.write(&metadata, &file)?;
+        let outcome = self.register(&name, &metadata, &file.to_string());
+        if let Err(error) = &outcome
+            && !matches!(error, Error::Metastore(hive_client::Error::OutcomeUnknown(_)))
+        {
+            self.discard(&file.to_string());
+        }
+        outcome?;
+        self.table(&name, metadata, file.to_string())
+    }
+
+    pub(crate) fn register(
+        &self,
+        name: &TableName,
+        metadata: &TableMetadata,
+        file: &str,
+    ) -> Result<(), Error> {
+        let mut record = record::new(name, metadata, file);
+        record.owner = Some(self.config.user.clone());
+        Ok(self.metastore().create_table(&record)?)
+    }
+
+    pub(crate) fn has(&self, name: &TableName) -> Result<bool, Error> {
+        match self.metastore().table(name).map_err(Error::from) {
+            Err(error) if error.cause() == Some(Cause::NotFound) => Ok(false),
+            other => other.map(|_| true),
+        }
+    }
+
+    pub(crate) fn metastore(&self) -> Metastore {
+        Metastore::new(self.config.clone(), &self.interrupt)
+    }
+
+    pub(crate) fn of_record(&self, record: &TableRecord) -> Result<Table, Error> {
+        let table = hive_direct::load_iceberg(
+            ident(&record.name),
+            record::pointer(record)?,
+            &self.storage,
+        )?;
+        match &self.appending {
+            Some((meant, _)) if *meant != table.metadata().uuid() => Err(Error::Conflict(format!(
+                "table `{}` was dropped and created anew after the files were written",
+                record.name
+            ))),
+            _ => Ok(table),
+        }
+    }
+
+    pub(crate) fn table(
+        &self,
+        name: &TableName,
+        metadata: TableMetadata,
+        file: String,
+    ) -> Result<Table, Error> {
+        Ok(hive_direct::iceberg_table(ident(name), metadata, &file, &self.storage)?)
+    }
+
+    pub(crate) fn write(
+        &self,
+        metadata: &TableMetadata,
+        file: &MetadataLocation,
+    ) -> Result<(), Error> {
+        let (metadata, file, files) =
+            (metadata.clone(), file.clone(), hive_direct::file_io(&self.storage));
+        let write = async move { metadata.write_to(&files, &file).await };
+        finish(&self.storage, write)?.map_err(Error::during("write the metadata"))
+    }
+
+    pub(crate) fn discard(&self, file: &str) {
+        discard(&self.storage, vec![file.into()]);
+    }
+}
+
+/// Deletes files that no table refers to. A failure only leaves them behind.
+pub(crate) fn discard(storage: &Storage, paths: Vec<String>) {
+    let files = hive_direct::file_io(storage);
+    let delete = async move {
+        for path in paths {
+            if let Err(error) = files.delete(path).await {
+                log::debug!("a file is left behind: {}", Error::during("delete it")(error));
+            }
+        }
+    };
+    let _ = finish(storage, delete);
+}
+
+/// Runs `future` to its end on the storage's runtime. Each wait inside it heeds the interrupt, so a
+/// commit is never abandoned between two steps.
+pub(crate) fn finish<T: Send + 'static>(
+    storage: &Storage,
+    future: impl Future<Output = T> + Send + 'static,
+) -> Result<T, Error> {
+    let (sender, receiver) = mpsc::channel();
+    storage.runtime()?.spawn(async move { sender.send(future.await).is_ok() });
+    Ok(receiver.recv().map_err(|_| Problem::Storage("the Iceberg crate panicked".into()))?)
+}
+
+pub(crate) fn ident(name: &TableName) -> TableIdent {
+    let database = NamespaceIdent::new(name.database().unwrap_or("default").into());
+    TableIdent::new(database, name.table().into())
+}

@@ -1,0 +1,149 @@
+//! Moving a table's pointer: lock, check, write the metadata, swap, and find out what happened.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use hive_client::{Metastore, TableLock};
+use hive_model::{TableName, TableRecord};
+use iceberg::spec::{MAIN_BRANCH, SnapshotReference, TableMetadata};
+use iceberg::table::Table;
+use iceberg::{MetadataLocation, TableRequirement, TableUpdate};
+
+use crate::{Error, HiveCatalog, record};
+
+/// Before each look at the table, after a swap whose reply did not say that it was made.
+const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_millis(250), Duration::from_secs(1)];
+
+impl HiveCatalog {
+    /// `None` for a table whose writers have agreed to rely on the metastore's own check.
+    pub(crate) fn lock(
+        &self,
+        metastore: &mut Metastore,
+        name: &TableName,
+    ) -> Result<Option<TableLock>, Error> {
+        let record = metastore.table(name)?;
+        record::pointer(&record)?;
+        let flag = record.properties.get("engine.hive.lock-enabled");
+        let is_locked = !flag.is_some_and(|flag| flag.eq_ignore_ascii_case("false"));
+        Ok(is_locked.then(|| metastore.lock_table(name)).transpose()?)
+    }
+
+    pub(crate) fn update(
+        &self,
+        name: &TableName,
+        requirements: Vec<TableRequirement>,
+        updates: Vec<TableUpdate>,
+    ) -> Result<Table, Error> {
+        let metastore = &mut self.metastore();
+        let lock = match &self.appending {
+            Some((_, held)) => held.clone(),
+            None => self.lock(metastore, name)?.into(),
+        };
+        let mut stored = metastore.table_to_change(name)?;
+        let base = self.of_record(&stored.record)?;
+        let (before, base_file) = (base.metadata(), record::pointer(&stored.record)?);
+        if let Some(stale) = requirements.iter().find_map(|each| each.check(Some(before)).err()) {
+            return Err(Error::Conflict(format!(
+                "the commit to `{name}` is stale: {}",
+                stale.message()
+            )));
+        }
+        let (after, file) = next(before, base_file, updates).map_err(Error::of_definition)?;
+        self.write(&after, &file)?;
+        let file = file.to_string();
+        record::revise(&mut stored.record, Some(before), &after, &file);
+
+        let confirm =
+            |metastore: &mut Metastore| lock.iter().try_for_each(|lock| metastore.confirm(lock));
+        if let Err(error) = confirm(metastore) {
+            self.discard(&file);
+            return Err(error.into());
+        }
+        use hive_client::Error::OutcomeUnknown;
+        match metastore.swap_table(stored, record::POINTER) {
+            Ok(()) if confirm(metastore).is_ok() => {}
+            // With the lock gone, another writer may have overwritten it on a server with no check.
+            Ok(()) => match self.has_landed(metastore, name, &file) {
+                Ok(false) => {
+                    let lost = hive_client::Error::Unsupported(
+                        "the lock expired during the commit".into(),
+                    );
+                    return Err(OutcomeUnknown(lost.into()).into());
+                }
+                Ok(true) | Err(_) => {}
+            },
+            Err(unknown @ OutcomeUnknown(_)) => {
+                let mut looks = PAUSES.iter().take_while(|_| self.interrupt.check().is_ok());
+                let has_landed = |pause: &Duration| {
+                    sleep(*pause);
+                    matches!(self.has_landed(metastore, name, &file), Ok(true))
+                };
+                // Not having landed is not having failed: the request may still be on its way.
+                if !looks.any(has_landed) {
+                    return Err(unknown.into());
+                }
+            }
+            // The metastore retries within itself, and may then refuse what it has just done.
+            Err(refusal @ hive_client::Error::Server(_)) => {
+                match self.has_landed(metastore, name, &file) {
+                    Ok(true) => {}
+                    Ok(false) => {
+                        self.discard(&file);
+                        return Err(refusal.into());
+                    }
+                    Err(_) => return Err(OutcomeUnknown(refusal.into()).into()),
+                }
+            }
+            Err(unsent) => {
+                self.discard(&file);
+                return Err(unsent.into());
+            }
+        }
+        self.table(name, after, file)
+    }
+
+    /// Whether `file` is the table's metadata, or was before a later commit.
+    fn has_landed(
+        &self,
+        metastore: &mut Metastore,
+        name: &TableName,
+        file: &str,
+    ) -> Result<bool, Error> {
+        let now: TableRecord = metastore.table(name)?;
+        Ok(record::pointer(&now)? == file
+            || self
+                .of_record(&now)?
+                .metadata()
+                .metadata_log()
+                .iter()
+                .any(|entry| entry.metadata_file == file))
+    }
+}
+
+fn next(
+    before: &TableMetadata,
+    base_file: &str,
+    updates: Vec<TableUpdate>,
+) -> iceberg::Result<(TableMetadata, MetadataLocation)> {
+    let mut builder = before.clone().into_builder(Some(base_file.into()));
+    for mut update in updates {
+        // The crate's append would reset what the main branch says of expiring snapshots.
+        if let TableUpdate::SetSnapshotRef { ref_name, reference } = &mut update
+            && ref_name == MAIN_BRANCH
+            && reference.retention == iceberg::spec::SnapshotRetention::branch(None, None, None)
+            && let Ok(main) = serde_json::from_value::<SnapshotReference>(
+                serde_json::to_value(before)?["refs"][MAIN_BRANCH].take(),
+            )
+        {
+            reference.retention = main.retention;
+        }
+        builder = update.apply(builder)?;
+    }
+    let after = builder.build()?.metadata;
+    // A registered table's file may have a name of another form, such as `v3.metadata.json`.
+    let file = match base_file.parse::<MetadataLocation>() {
+        Ok(base) => base.with_next_version().try_with_new_metadata(&after)?,
+        Err(_) => MetadataLocation::try_new_with_metadata(&after)?,
+    };
+    Ok((after, file))
+}

@@ -1,0 +1,160 @@
+//! What goes to an append's workers and what comes back. Neither holds a credential.
+//!
+//! Users may keep these bytes. The types here are format 1, and change only by a new format.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use iceberg::spec::{
+    DataFile, FormatVersion, PartitionSpec, Schema, StructType, read_data_files_from_avro,
+    write_data_files_to_avro,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+pub(crate) const FORMAT: u64 = 1;
+
+/// A table, as those who write files for it must know it.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Destination {
+    pub(crate) format: u64,
+    pub(crate) table: String,
+    pub(crate) layout: Layout,
+    /// Files written for it can be in no manifest that is this old.
+    pub(crate) sequence_number: i64,
+    pub(crate) data_folder: String,
+    /// The table's properties for writers.
+    pub(crate) properties: BTreeMap<String, String>,
+    /// These two are in the JSON of Iceberg's specification.
+    pub(crate) schema: Schema,
+    pub(crate) spec: PartitionSpec,
+}
+
+/// What files must agree on with the destination that they are committed to.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Layout {
+    pub(crate) table_uuid: String,
+    pub(crate) schema_id: i32,
+    pub(crate) spec_id: i32,
+}
+
+/// Files that are written, and in no table yet. It holds their paths and their columns' bounds.
+#[derive(Clone)]
+pub struct DataFiles {
+    header: Header,
+    /// As in a manifest.
+    avro: Vec<u8>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    format: u64,
+    layout: Layout,
+    sequence_number: i64,
+    files: usize,
+}
+
+impl Destination {
+    /// For another process, of this release or a later one.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // These types have no way to fail, and no bytes would be refused by any reader.
+        serde_json::to_vec(self).unwrap_or_default()
+    }
+
+    /// The reverse. Whoever wrote the bytes chooses where files are written with your credentials.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Destination, Error> {
+        parse(bytes, "a destination")
+    }
+
+    fn partition_type(&self) -> Result<StructType, Error> {
+        self.spec.partition_type(&self.schema).map_err(Error::of_definition)
+    }
+}
+
+impl DataFiles {
+    pub(crate) fn new(destination: &Destination, files: Vec<DataFile>) -> Result<DataFiles, Error> {
+        let Destination { layout, sequence_number, .. } = destination.clone();
+        let (header, mut avro) =
+            (Header { format: FORMAT, layout, sequence_number, files: files.len() }, Vec::new());
+        write_data_files_to_avro(
+            &mut avro,
+            files,
+            &destination.partition_type()?,
+            FormatVersion::V2,
+        )
+        .map_err(Error::during("describe the files"))?;
+        Ok(DataFiles { header, avro })
+    }
+
+    /// For the process that commits: a line of JSON, and then Avro.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [&serde_json::to_vec(&self.header).unwrap_or_default()[..], b"\n", &self.avro].concat()
+    }
+
+    /// The reverse.
+    pub fn from_bytes(bytes: &[u8]) -> Result<DataFiles, Error> {
+        let mut parts = bytes.splitn(2, |byte| *byte == b'\n');
+        let header = parse(parts.next().unwrap_or_default(), "a list of data files")?;
+        Ok(DataFiles { header, avro: parts.next().unwrap_or_default().into() })
+    }
+
+    pub(crate) fn sequence_number(&self) -> i64 {
+        self.header.sequence_number
+    }
+
+    pub(crate) fn open(&self, destination: &Destination) -> Result<Vec<DataFile>, Error> {
+        let Header { layout, files: count, .. } = &self.header;
+        if *layout != destination.layout {
+            return Err(Error::Invalid("the files were written for another destination".into()));
+        }
+        if *count == 0 {
+            return Ok(Vec::new());
+        }
+        let (schema, kinds) = (&destination.schema, destination.partition_type()?);
+        let files = read_data_files_from_avro(
+            &mut &self.avro[..],
+            schema,
+            layout.spec_id,
+            &kinds,
+            FormatVersion::V2,
+        );
+        files
+            .ok()
+            .filter(|files| files.len() == *count)
+            .ok_or_else(|| damaged("a list of data files"))
+    }
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    match serde_json::from_slice(bytes).map_err(|_| damaged(what))? {
+        Versioned { format: FORMAT } => serde_json::from_slice(bytes).map_err(|_| damaged(what)),
+        Versioned { format } => Err(Error::Unsupported(format!(
+            "{what} has format {format}, and this release reads format {FORMAT}; upgrade it"
+        ))),
+    }
+}
+
+fn damaged(what: &str) -> Error {
+    Error::Invalid(format!("the bytes are not {what}, or are damaged"))
+}
+
+impl fmt::Debug for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Destination").field("table", &self.table).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for DataFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DataFiles").field("files", &self.header.files).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,143 @@
+//! Tables whose own metadata says which files are their rows: Iceberg, Delta and Hudi.
+
+use std::fmt;
+
+use hive_model::TableRecord;
+
+use crate::classify::property;
+use crate::{Error, Refusal, TableKind, bind, eligibility};
+
+/// A table format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableFormat {
+    /// Apache Iceberg.
+    Iceberg,
+    /// Delta Lake.
+    Delta,
+    /// Apache Hudi.
+    Hudi,
+}
+
+/// Where the catalog says that such a table's metadata is.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pointer {
+    /// Whose metadata it is.
+    pub format: TableFormat,
+    /// Iceberg's current metadata file, or the table's folder.
+    pub location: String,
+    /// Whether this name stands for a Hudi table's base files alone.
+    pub is_read_optimized: bool,
+}
+
+/// Which state of a table is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Version {
+    /// The current one.
+    #[default]
+    Latest,
+    /// An Iceberg snapshot's id, or a Delta version.
+    Id(i64),
+    /// The one that was current this many milliseconds after 1970 began in UTC.
+    At(i64),
+}
+
+/// The state of a table that a read is pinned to.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Snapshot {
+    /// The table's format.
+    pub format: TableFormat,
+    /// The snapshot's id, the version or the instant. A table that was never written has none.
+    pub id: Option<String>,
+    /// What the reader of the files must know of the table, in its own terms.
+    pub state: String,
+}
+
+impl TableFormat {
+    /// `None` for any other kind of table.
+    pub fn of(table: &TableRecord) -> Option<TableFormat> {
+        match TableKind::of(table) {
+            TableKind::Iceberg => Some(TableFormat::Iceberg),
+            TableKind::Delta => Some(TableFormat::Delta),
+            TableKind::Hudi => Some(TableFormat::Hudi),
+            _ => None,
+        }
+    }
+
+    /// The format, if the record only holds such a table's place. Hive would take it for text or
+    /// plain files, as it names neither a storage handler nor an input format of the format's.
+    pub fn behind_placeholder(table: &TableRecord) -> Option<TableFormat> {
+        let input = table.storage.input_format.as_deref().unwrap_or_default().to_lowercase();
+        // Delta's manifests list a table's files for Hive, through the symlink format.
+        let knows_format = [".iceberg.", "io.delta.", "hoodie", ".symlinktextinputformat"]
+            .iter()
+            .any(|part| input.contains(part));
+        let has_handler = property(table, "storage_handler").is_some();
+        TableFormat::of(table).filter(|_| !knows_format && !has_handler)
+    }
+
+    /// With its article.
+    pub fn a_table(self) -> String {
+        format!("{} {self} table", if self == TableFormat::Iceberg { "an" } else { "a" })
+    }
+}
+
+impl Pointer {
+    /// `None` for any other kind of table.
+    pub fn of(table: &TableRecord) -> Option<Result<Pointer, Refusal>> {
+        let format = TableFormat::of(table)?;
+        let (location, missing) = match format {
+            TableFormat::Iceberg => (
+                property(table, "metadata_location"),
+                "its record has no metadata_location, so another Iceberg catalog holds it",
+            ),
+            _ => (table.location(), "the table has no location"),
+        };
+        // Hudi's sync marks both twins. A record without the mark is told by its input format.
+        let input = table.storage.input_format.as_deref().unwrap_or_default();
+        let is_read_optimized = format == TableFormat::Hudi
+            && match property(table, "hoodie.query.as.ro.table") {
+                Some(flag) => flag.trim().eq_ignore_ascii_case("true"),
+                None => table.provider().is_none() && input.ends_with("HoodieParquetInputFormat"),
+            };
+        Some(match location.map(|found| (found, eligibility::secret_in(found))) {
+            None => Err(Refusal::new(missing)),
+            Some((_, Some(reason))) => Err(Refusal::new(reason)),
+            Some((location, None)) => {
+                let location = location.trim_end_matches('/').into();
+                Ok(Pointer { format, location, is_read_optimized })
+            }
+        })
+    }
+}
+
+impl Version {
+    /// From a time with its offset, such as `2026-01-31 09:30:00Z`.
+    pub fn at(time: &str) -> Result<Version, Error> {
+        let millis = bind::instant(time.trim()).map(|nanos| nanos.div_euclid(1_000_000) as i64);
+        millis.map(Version::At).ok_or(Error::Request(
+            "the time needs its offset, as in '2026-01-31 09:30:00Z' or '2026-01-31 09:30:00+01:00'"
+                .into(),
+        ))
+    }
+}
+
+impl fmt::Display for TableFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+impl fmt::Debug for Pointer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pointer").field("format", &self.format).finish_non_exhaustive()
+    }
+}
+
+/// The state can hold columns' default values.
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut debug = f.debug_struct("Snapshot");
+        debug.field("format", &self.format).field("id", &self.id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,130 @@
+"""Creating Iceberg tables in the metastore, and appending to them."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._extras import require
+from ._result import Result
+
+if TYPE_CHECKING:
+    import pyarrow
+
+# How much is copied to the library at once.
+_CHUNK_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Appended:
+    """What an append added."""
+
+    snapshot_id: int | None
+    """The snapshot that added it. With no rows there is none."""
+    rows: int
+    files: int
+
+
+class Iceberg:
+    """Writes Iceberg tables through the metastore and storage, with no HiveServer2."""
+
+    def __init__(self, hive: _native.Hive) -> None:
+        """It comes from `Connection.iceberg`."""
+        self._iceberg = hive.iceberg()
+
+    def create(
+        self,
+        name: str,
+        schema: str | pyarrow.Schema,
+        *,
+        partition_by: Iterable[str] = (),
+        location: str | None = None,
+        comment: str | None = None,
+        column_comments: Mapping[str, str] | None = None,
+        properties: Mapping[str, str] | None = None,
+    ) -> None:
+        """Creates an empty table, or raises `ConflictError`.
+
+        Args:
+            name: `table` or `database.table`.
+            schema: The columns, as a `pyarrow.Schema` or as text such as `"id bigint, day date"`.
+            partition_by: Such as `["region", "day(t)", "bucket(16, id)"]`.
+            location: Its folder. The default is one in its database's.
+            comment: The table's comment.
+            column_comments: Comments, by column.
+            properties: Iceberg table properties.
+        """
+        if not isinstance(schema, str) and not hasattr(schema, "__arrow_c_schema__"):
+            raise TypeError(f"`schema` must be a pyarrow.Schema or text, not {_kind(schema)}")
+        noted = {} if comment is None else {"comment": comment}
+        self._iceberg.create(
+            {
+                "name": name,
+                "schema": schema if isinstance(schema, str) else _stream(_pa().schema(schema)),
+                "partition_by": [partition_by] if isinstance(partition_by, str) else [*partition_by],
+                "location": location,
+                "column_comments": dict(column_comments or {}),
+                "properties": {**(properties or {}), **noted},
+            }
+        )
+
+    def append(self, name: str, data: object) -> Appended:
+        """Adds every row in one snapshot, or none of them. It needs pyarrow.
+
+        An error whose `sent` is true leaves it unknown whether the rows were added.
+
+        Args:
+            name: `table` or `database.table`.
+            data: A `Result`, a pyarrow table, a pandas or Polars frame, or any other Arrow stream.
+                Columns are found by name, and an optional one that is missing is NULL.
+        """
+        destination = self._iceberg.prepare(name)
+        files = write_files(self._iceberg, destination, _tables(data))
+        return Appended(*self._iceberg.commit(destination, [files]))
+
+
+def write_files(
+    iceberg: _native.Iceberg, destination: bytes, tables: Iterable[pyarrow.Table]
+) -> bytes:
+    with closing(iceberg.writer(destination)) as writer:
+        for table in tables:
+            rows = max(1, _CHUNK_BYTES * table.num_rows // max(1, table.get_total_buffer_size()))
+            for start in range(0, max(1, table.num_rows), rows):
+                writer.write(_stream(table.schema, table.slice(start, rows)))
+        return writer.finish()
+
+
+def _tables(data: Any) -> Iterator[pyarrow.Table]:
+    """The first is empty, so that the columns are checked even if there is no row."""
+    pa = _pa()
+    if type(data).__module__.partition(".")[0] == "pandas":
+        # Its own stream would add an unnamed index as a column.
+        is_named = any(name is not None for name in data.index.names)
+        data = pa.Table.from_pandas(data, preserve_index=is_named)
+    if not hasattr(data, "__arrow_c_stream__"):
+        raise TypeError(f"`data` must be a table, a frame or an Arrow stream, not {_kind(data)}")
+    # Iterating a result keeps its exceptions' classes.
+    batches = data if isinstance(data, Result) else pa.RecordBatchReader.from_stream(data)
+    yield pa.Table.from_batches([], pa.schema(batches.schema))
+    for batch in batches:
+        yield pa.Table.from_batches([batch])
+
+
+def _stream(schema: pyarrow.Schema, *tables: pyarrow.Table) -> bytes:
+    sink = io.BytesIO()
+    with _pa().ipc.new_stream(sink, schema) as stream:
+        for table in tables:
+            stream.write_table(table)
+    return sink.getvalue()
+
+
+def _pa() -> Any:
+    return require("pyarrow", "writing to Iceberg")
+
+
+def _kind(value: object) -> str:
+    return type(value).__name__

@@ -1,0 +1,61 @@
+"""The metastore as the catalog of Ray's own Iceberg and Delta readers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from ray.data.catalog import Catalog, CatalogAccessMode, ReaderFormat, ResolvedSource
+
+from .._config import Config, Option
+from .._errors import UnsupportedError
+from .._metastore import Metastore
+
+
+class MetastoreCatalog(Catalog):  # type: ignore[misc, unused-ignore]
+    """Resolves names for `ray.data.read_iceberg` and `ray.data.read_delta`, on the driver.
+
+    Those read with pyiceberg and deltalake, by their own rules and with their own credentials.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        iceberg_properties: Mapping[str, str] | None = None,
+        **options: Option,
+    ) -> None:
+        """`iceberg_properties` go to pyiceberg on every worker, as `s3.endpoint` does. The rest is
+        as for `hive_reader.connect`.
+        """
+        config = Config.of(url, options)
+        hive = config.open()
+        self._metastore = Metastore(hive)
+        self._has_local_files = ("local_files", "true") in (hive.split_options() or config.options)
+        self._properties = dict(iceberg_properties or {})
+
+    def resolve(
+        self, table: str, *, reader: ReaderFormat, mode: CatalogAccessMode = CatalogAccessMode.READ
+    ) -> ResolvedSource:
+        """An Iceberg table is pinned to its metadata of this moment."""
+        if mode != CatalogAccessMode.READ:
+            raise UnsupportedError("this catalog is for reading; append with IcebergDatasink")
+        record = self._metastore.table(table)
+        declared = (record.provider or "", record.properties.get("table_type", ""))
+        wanted = ReaderFormat(reader)
+        pointer = record.properties.get("metadata_location")
+        location = pointer if wanted == ReaderFormat.ICEBERG else record.location
+        if wanted == ReaderFormat.PARQUET:
+            raise UnsupportedError("a Hive table's folder is not its rows; use read_hive")
+        if location is None or wanted.value not in [kind.lower() for kind in declared]:
+            raise UnsupportedError(f"`{table}` is no {wanted.value.title()} table; use read_hive")
+        if location.startswith("file:") and not self._has_local_files:
+            raise UnsupportedError(
+                "a file: location is on the server's disk; if that is mounted here at the same "
+                "path, set local_files=True"
+            )
+        if wanted == ReaderFormat.DELTA:
+            path = re.sub("^s3[an]:", "s3:", re.sub("^file:(//)?", "", location))
+            return ResolvedSource(path=path, data_format=wanted)
+        pinned = {"py-catalog-impl": f"{__package__}._pinned.PinnedCatalog", "pinned": location}
+        return ResolvedSource(catalog_kwargs={**self._properties, **pinned}, data_format=wanted)

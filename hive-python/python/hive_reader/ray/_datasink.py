@@ -1,0 +1,69 @@
+"""Appending a Dataset to an Iceberg table."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from ray.data import DataContext, Datasink
+from ray.data.block import BlockAccessor
+
+from .._config import Config, Option
+from .._errors import UnsupportedError
+from .._iceberg import Appended, write_files
+from ._credentials import ON_THIS_NODE, Credentials
+
+
+class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
+    """Appends to an Iceberg table: tasks write files, and the driver publishes them in one commit.
+
+        dataset.write_datasink(IcebergDatasink("sales.orders", metastore="thrift://hms:9083"))
+
+    Tasks need only storage, and may be retried. If any fails for good, no row is added.
+    """
+
+    appended: Appended | None = None
+    """What the last write added."""
+
+    def __init__(self, table: str, *, url: str | None = None, **options: Option) -> None:
+        """`table` must exist. `url` and `options` are as for `hive_reader.connect`."""
+        _check_whole(DataContext.get_current().max_errored_blocks)
+        config = Config.of(url, options)
+        hive = config.open()
+        self._iceberg = hive.iceberg()
+        self._destination = self._iceberg.prepare(table)
+        self._credentials = Credentials.for_splits(config, hive)
+        if self._credentials.stay_on_driver_node:
+            warnings.warn(ON_THIS_NODE, stacklevel=2)
+
+    @property
+    def supports_distributed_writes(self) -> bool:
+        return not self._credentials.stay_on_driver_node
+
+    def write(self, blocks: Iterable[Any], ctx: object) -> tuple[bytes, int]:
+        tables = (BlockAccessor.for_block(block).to_arrow() for block in blocks)
+        # Ray's empty blocks can have any schema, or none.
+        tables = (table for table in tables if table.num_rows)
+        iceberg = self._credentials.for_storage().iceberg()
+        files = write_files(iceberg, self._destination, tables)
+        # Only a task sees the context of its own Dataset.
+        return files, DataContext.get_current().max_errored_blocks
+
+    def on_write_complete(self, write_result: Any) -> None:
+        for _, errored_blocks in write_result.write_returns:
+            _check_whole(errored_blocks)
+        files = [files for files, _ in write_result.write_returns]
+        self.appended = Appended(*self._iceberg.commit(self._destination, files))
+
+    def __getstate__(self) -> dict[str, object]:
+        """The metastore's credentials stay with the driver."""
+        return {name: value for name, value in vars(self).items() if name != "_iceberg"}
+
+
+def _check_whole(max_errored_blocks: int) -> None:
+    if max_errored_blocks != 0:
+        raise UnsupportedError(
+            "max_errored_blocks would hide a failed task, and part of the rows would be "
+            "committed; set it to 0"
+        )

@@ -1,0 +1,130 @@
+//! Creating Iceberg tables and appending to them. Rows come as Arrow IPC streams, so that no thread
+//! of ours calls back into Python for them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use arrow_ipc::reader::StreamReader;
+use hive_reader::{DataFiles, Destination, Error, ErrorKind, IcebergWriter, NewIcebergTable};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::error::{self, OrRaise};
+use crate::hive::Hive;
+use crate::wait;
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Iceberg(pub(crate) Py<Hive>);
+
+#[pyclass(frozen, module = "hive_reader._native")]
+pub(crate) struct Writer(Arc<Mutex<Option<IcebergWriter>>>);
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Definition {
+    name: String,
+    schema: Columns,
+    partition_by: Vec<String>,
+    location: Option<String>,
+    column_comments: BTreeMap<String, String>,
+    properties: BTreeMap<String, String>,
+}
+
+#[derive(FromPyObject)]
+enum Columns {
+    Text(String),
+    Stream(Vec<u8>),
+}
+
+#[pymethods]
+impl Iceberg {
+    fn create(&self, py: Python<'_>, definition: Definition) -> PyResult<()> {
+        self.0.get().ask(py, move |hive| {
+            let Definition { name, schema, partition_by, location, column_comments, properties } =
+                definition;
+            let schema = match schema {
+                Columns::Text(columns) => hive.arrow_schema(&columns)?,
+                Columns::Stream(bytes) => StreamReader::try_new(&bytes[..], None)?.schema(),
+            };
+            let mut table = NewIcebergTable::new(&name, schema).partition_by(partition_by);
+            table = location.iter().fold(table, |table, path| table.location(path));
+            table = column_comments
+                .iter()
+                .fold(table, |table, (key, text)| table.column_comment(key, text));
+            hive.iceberg().create(
+                &properties.iter().fold(table, |table, (key, text)| table.property(key, text)),
+            )
+        })
+    }
+
+    fn prepare(&self, py: Python<'_>, table: String) -> PyResult<Py<PyBytes>> {
+        let destination = self.0.get().ask(py, move |hive| hive.iceberg().prepare(&table))?;
+        Ok(PyBytes::new(py, &destination.to_bytes()).unbind())
+    }
+
+    fn writer(&self, py: Python<'_>, destination: &[u8]) -> PyResult<Writer> {
+        let destination = Destination::from_bytes(destination).or_raise(py)?;
+        let writer = self.0.get().ask(py, move |hive| hive.iceberg().writer(&destination))?;
+        Ok(Writer(Arc::new(Mutex::new(Some(writer)))))
+    }
+
+    /// The snapshot's id, the rows and the files.
+    fn commit(
+        &self,
+        py: Python<'_>,
+        destination: &[u8],
+        files: Vec<Vec<u8>>,
+    ) -> PyResult<(Option<i64>, u64, usize)> {
+        let destination = Destination::from_bytes(destination).or_raise(py)?;
+        let files: Vec<_> = files
+            .iter()
+            .map(|each| DataFiles::from_bytes(each))
+            .collect::<Result<_, _>>()
+            .or_raise(py)?;
+        let iceberg = self.0.get().ask(py, |hive| Ok(hive.iceberg()))?;
+        let committer = iceberg.clone();
+        // After Ctrl-C it must not go on waiting for the lock, and commit unseen.
+        let appended = wait::call(py, move || committer.commit(&destination, &files))
+            .inspect_err(|_| iceberg.cancel())?;
+        Ok((appended.snapshot_id, appended.rows, appended.files))
+    }
+}
+
+#[pymethods]
+impl Writer {
+    fn write(&self, py: Python<'_>, stream: &[u8]) -> PyResult<()> {
+        let stream = stream.to_vec();
+        self.with(py, move |slot| {
+            let (Some(writer), batches) = (slot, StreamReader::try_new(&stream[..], None)?) else {
+                return Ok(None);
+            };
+            writer.check(&batches.schema())?;
+            for batch in batches {
+                writer.write(&batch?)?;
+            }
+            Ok(Some(()))
+        })
+    }
+
+    fn finish(&self, py: Python<'_>) -> PyResult<Py<PyBytes>> {
+        let files = self.with(py, |slot| slot.take().map(IcebergWriter::finish).transpose())?;
+        Ok(PyBytes::new(py, &files.to_bytes()).unbind())
+    }
+
+    /// Deletes the files, unless they were finished.
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        self.with(py, |slot| Ok(Some(slot.take()))).map(|writer| py.detach(|| drop(writer)))
+    }
+}
+
+impl Writer {
+    fn with<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        call: impl FnOnce(&mut Option<IcebergWriter>) -> Result<Option<T>, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let slot = self.0.clone();
+        let answer = wait::call(py, move || call(&mut wait::lock(&slot)))?;
+        answer.ok_or_else(|| error::of_kind(py, ErrorKind::InvalidInput, "the writer is closed"))
+    }
+}

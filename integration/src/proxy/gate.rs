@@ -1,0 +1,77 @@
+//! A proxy in front of a plain metastore, which asks a script what becomes of each call.
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use super::cutter::copy;
+use super::lock;
+
+/// What becomes of a call. Losing either half closes the connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// It passes.
+    Pass,
+    /// The metastore never sees it.
+    LoseRequest,
+    /// The metastore runs it.
+    LoseReply,
+}
+
+/// A listener on loopback. It lasts as long as the process.
+#[derive(Debug)]
+pub struct Gate {
+    /// For the `metastore` option.
+    pub uri: String,
+    calls: Arc<Mutex<Vec<String>>>,
+}
+
+impl Gate {
+    /// `script` gets each method's name and the earlier ones, and may take its time.
+    pub fn new(
+        server: u16,
+        script: impl Fn(&str, &[String]) -> Step + Send + Sync + 'static,
+    ) -> io::Result<Gate> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let (calls, script) = (Arc::new(Mutex::new(Vec::new())), Arc::new(script));
+        let gate =
+            Gate { uri: format!("thrift://{}", listener.local_addr()?), calls: calls.clone() };
+        thread::spawn(move || -> io::Result<()> {
+            for client in listener.incoming() {
+                let (client, server) =
+                    (client?, TcpStream::connect((Ipv4Addr::LOCALHOST, server))?);
+                let (is_lost, calls, script) =
+                    (Arc::new(AtomicBool::new(false)), calls.clone(), script.clone());
+                let (from, to, loses) = (client.try_clone()?, server.try_clone()?, is_lost.clone());
+                thread::spawn(move || {
+                    copy(from, to, |bytes| {
+                        let Some(method) = method(bytes) else { return true };
+                        let mut all = lock(&calls);
+                        let earlier = all.clone();
+                        all.push(method.into());
+                        drop(all);
+                        let step = script(method, &earlier);
+                        loses.store(step == Step::LoseReply, Ordering::SeqCst);
+                        step != Step::LoseRequest
+                    })
+                });
+                thread::spawn(move || copy(server, client, |_| !is_lost.load(Ordering::SeqCst)));
+            }
+            Ok(())
+        });
+        Ok(gate)
+    }
+
+    /// The methods that were called so far.
+    pub fn calls(&self) -> Vec<String> {
+        lock(&self.calls).clone()
+    }
+}
+
+/// If a call starts here. A client waits for each reply, so one never starts mid-read.
+fn method(bytes: &[u8]) -> Option<&str> {
+    let (length, rest) = bytes.strip_prefix(&[0x80, 1, 0, 1])?.split_first_chunk()?;
+    std::str::from_utf8(rest.get(..u32::from_be_bytes(*length) as usize)?).ok()
+}

@@ -1,0 +1,62 @@
+//! A table format's columns and partitions, where the catalog's own are not the truth.
+
+use hive_direct::OpenTable;
+use hive_model::{Partition, Table, TableRecord};
+use hive_planner::{Pointer, TableFormat, Version};
+
+use super::{failure, storage};
+use crate::error::Failure;
+use crate::settings::Settings;
+use crate::{Error, ErrorKind};
+
+/// `listed` is the catalog's answer. Iceberg's writers keep that one's columns current, so it
+/// stands if the files cannot be reached. Delta's mostly list one false column, or none.
+pub(crate) fn describe(
+    record: &TableRecord,
+    listed: Result<Table, Error>,
+    settings: &Settings,
+) -> Result<Table, Failure> {
+    let is_false = |table: &Table| match &table.columns[..] {
+        [only] => only.name == "col" && only.type_name == "array<string>",
+        other => other.is_empty(),
+    };
+    let own = |name| {
+        open(record, settings, |table| Ok(table.columns())).map(|columns| Table::new(name, columns))
+    };
+    match (TableFormat::of(record), listed) {
+        (Some(TableFormat::Iceberg), Ok(listed)) => {
+            Ok(own(listed.name.clone()).unwrap_or_else(|Failure(error)| {
+                log::warn!(
+                    "the catalog's columns are given, with no partition key marked: {error}"
+                );
+                listed
+            }))
+        }
+        (Some(TableFormat::Delta), Ok(listed)) if is_false(&listed) => own(listed.name),
+        (Some(_), Err(_)) => own(record.name.clone()),
+        (_, listed) => Ok(listed?),
+    }
+}
+
+/// `None` unless it is an Iceberg table, whose partitions the metastore does not have.
+pub(crate) fn partitions(
+    record: &TableRecord,
+    settings: &Settings,
+) -> Option<Result<Vec<Partition>, Failure>> {
+    (TableFormat::of(record)? == TableFormat::Iceberg)
+        .then(|| open(record, settings, OpenTable::partitions))
+}
+
+fn open<T>(
+    record: &TableRecord,
+    settings: &Settings,
+    ask: impl FnOnce(&OpenTable) -> Result<T, hive_direct::Error>,
+) -> Result<T, Failure> {
+    let pointer =
+        Pointer::of(record).ok_or(Error::invalid("the table has no metadata of its own"))?;
+    let pointer = pointer.map_err(|refusal| Error::new(ErrorKind::Unsupported, refusal))?;
+    let interrupt = settings.interrupt();
+    let table = OpenTable::open(&pointer, Version::Latest, None, &storage(settings, &interrupt));
+    let named = |Failure(error)| Failure(Error::within(error, &format!("`{}`", record.name)));
+    table.and_then(|table| ask(&table)).map_err(|error| named(failure(error, &interrupt)))
+}

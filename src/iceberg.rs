@@ -1,0 +1,194 @@
+//! Creating Iceberg tables in the metastore, and appending to them.
+
+use std::sync::Arc;
+
+use arrow_array::{RecordBatch, RecordBatchReader};
+use arrow_schema::Schema;
+use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable, Precision};
+use hive_model::TableName;
+use hs2_auth::Interrupt;
+
+use crate::error::Failure;
+use crate::hive::table_name;
+use crate::settings::Settings;
+use crate::{Error, ErrorKind, Hive, direct, metastore};
+
+/// Writes Iceberg tables through the metastore and storage, with no HiveServer2. Its calls block,
+/// each until `timeout`.
+///
+/// [`append`](Iceberg::append) does in one call what [`prepare`](Iceberg::prepare),
+/// [`writer`](Iceberg::writer) and [`commit`](Iceberg::commit) do with many workers.
+#[derive(Clone, Debug)]
+pub struct Iceberg {
+    settings: Arc<Settings>,
+    /// Its flag is that of every call.
+    cancelled: Interrupt,
+}
+
+/// A table, as those who write files for it must know it. It holds no credential.
+#[derive(Clone, Debug)]
+pub struct Destination(hive_iceberg::Destination);
+
+/// Files that are written, and in no table yet. It holds their paths and their columns' bounds.
+#[derive(Clone, Debug)]
+pub struct DataFiles(hive_iceberg::DataFiles);
+
+/// Writes data files, which no reader sees until they are committed. If it fails, or is dropped
+/// before [`finish`](IcebergWriter::finish), it deletes them.
+#[derive(Debug)]
+pub struct IcebergWriter {
+    writer: hive_iceberg::Writer,
+    interrupt: Interrupt,
+}
+
+impl Hive {
+    /// For creating Iceberg tables and appending to them. Reading one needs only [`Hive::table`].
+    pub fn iceberg(&self) -> Iceberg {
+        Iceberg { settings: self.settings.clone(), cancelled: Interrupt::new() }
+    }
+}
+
+impl Iceberg {
+    /// Creates an empty table, which the `user` option owns.
+    pub fn create(&self, table: &NewIcebergTable) -> Result<(), Error> {
+        let (name, creation) = table.creation().map_err(plain)?;
+        let name = metastore::qualified(&name, &self.settings)?;
+        self.call(|catalog| catalog.create(&name, creation).map(drop))
+    }
+
+    /// Adds every row of `batches` in one snapshot, or none of them.
+    pub fn append(&self, table: &str, batches: impl RecordBatchReader) -> Result<Appended, Error> {
+        let destination = self.prepare(table)?;
+        let mut writer = self.writer(&destination)?;
+        writer.check(&batches.schema())?;
+        for batch in batches {
+            writer.write(&batch?)?;
+        }
+        self.commit(&destination, &[writer.finish()?])
+    }
+
+    /// What workers need to write files for this table.
+    pub fn prepare(&self, table: &str) -> Result<Destination, Error> {
+        let name = self.qualified(table)?;
+        self.call(|catalog| catalog.prepare(&name)).map(Destination)
+    }
+
+    /// One worker's writer. It needs only storage, so a [`Hive`] from
+    /// [`build_for_splits`](crate::Builder::build_for_splits) will do. `timeout` counts from now.
+    pub fn writer(&self, destination: &Destination) -> Result<IcebergWriter, Error> {
+        let interrupt = self.interrupt();
+        let may_truncate = self.settings.arrow.timestamp_truncate;
+        let precision = if may_truncate { Precision::Truncate } else { Precision::Exact };
+        let storage = direct::storage(&self.settings, &interrupt);
+        let writer =
+            hive_iceberg::Writer::new(&destination.0, &storage, precision).map_err(plain)?;
+        Ok(IcebergWriter { writer, interrupt })
+    }
+
+    /// Publishes all the files in one snapshot, or none of them, and deletes no data file.
+    ///
+    /// An error that [reached](Error::reached) `MaybeExecuted` leaves the outcome unknown. The same
+    /// call then settles it: files that the table has are not added again.
+    pub fn commit(
+        &self,
+        destination: &Destination,
+        files: &[DataFiles],
+    ) -> Result<Appended, Error> {
+        let files: Vec<_> = files.iter().map(|each| each.0.clone()).collect();
+        self.call(|catalog| catalog.commit(&destination.0, &files))
+    }
+
+    /// Stops every current and later call of this value and its clones. A commit releases its lock.
+    pub fn cancel(&self) {
+        self.cancelled.cancel();
+    }
+
+    /// The metastore as the `iceberg` crate's `Catalog`, for any runtime. `timeout` does not apply.
+    pub fn catalog(&self) -> Result<HiveCatalog, Error> {
+        self.catalog_under(&self.cancelled)
+    }
+
+    fn catalog_under(&self, interrupt: &Interrupt) -> Result<HiveCatalog, Error> {
+        let storage = direct::storage(&self.settings, interrupt);
+        Ok(HiveCatalog::new(self.settings.metastore_client()?, interrupt, storage))
+    }
+
+    fn interrupt(&self) -> Interrupt {
+        let deadline = self.settings.interrupt().deadline();
+        deadline.into_iter().fold(self.cancelled.clone(), Interrupt::with_deadline)
+    }
+
+    fn qualified(&self, table: &str) -> Result<TableName, Error> {
+        metastore::qualified(&table_name(table)?, &self.settings)
+    }
+
+    fn call<T>(
+        &self,
+        call: impl FnOnce(&HiveCatalog) -> Result<T, hive_iceberg::Error>,
+    ) -> Result<T, Error> {
+        let interrupt = self.interrupt();
+        call(&self.catalog_under(&interrupt)?)
+            .map_err(|error| convert(error, &interrupt).under(&self.settings))
+    }
+}
+
+impl IcebergWriter {
+    /// Fails unless batches of this schema suit the table.
+    pub fn check(&self, schema: &Schema) -> Result<(), Error> {
+        self.writer.check(schema).map_err(plain)
+    }
+
+    /// Columns are found by name, in any letter case, and an optional one that is missing is NULL.
+    /// A value is converted to its column's type only if nothing of it is lost.
+    pub fn write(&mut self, batch: &RecordBatch) -> Result<(), Error> {
+        self.interrupt.check().map_err(|cause| Failure::from(cause).0)?;
+        self.writer.write(batch).map_err(|error| convert(error, &self.interrupt))
+    }
+
+    /// The files, for [`Iceberg::commit`].
+    pub fn finish(self) -> Result<DataFiles, Error> {
+        self.writer.finish().map(DataFiles).map_err(|error| convert(error, &self.interrupt))
+    }
+}
+
+impl Destination {
+    /// For another process, of this release or a later one.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    /// The reverse. Whoever wrote the bytes chooses where files are written with your credentials.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Destination, Error> {
+        hive_iceberg::Destination::from_bytes(bytes).map(Destination).map_err(plain)
+    }
+}
+
+impl DataFiles {
+    /// For the process that commits, of this release or a later one.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    /// The reverse.
+    pub fn from_bytes(bytes: &[u8]) -> Result<DataFiles, Error> {
+        hive_iceberg::DataFiles::from_bytes(bytes).map(DataFiles).map_err(plain)
+    }
+}
+
+fn plain(error: hive_iceberg::Error) -> Error {
+    convert(error, &Interrupt::new())
+}
+
+fn convert(error: hive_iceberg::Error, interrupt: &Interrupt) -> Error {
+    use hive_iceberg::Error::*;
+    let kind = match error {
+        Metastore(error) => return Failure::from(error).0,
+        Storage(error) => return direct::failure(error, interrupt).0,
+        Invalid(_) => ErrorKind::InvalidInput,
+        Conflict(_) => ErrorKind::Conflict,
+        Columns(_) => ErrorKind::SchemaMismatch,
+        Value(..) => ErrorKind::Conversion,
+        _ => ErrorKind::Unsupported,
+    };
+    Error::new(kind, error)
+}
