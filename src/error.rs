@@ -84,7 +84,7 @@ impl Error {
         self.0.reached
     }
 
-    /// The server's whole message. It may quote SQL and rows.
+    /// The server's whole message, or that of a table format's library. It may quote SQL and rows.
     pub fn server_message(&self) -> Option<&str> {
         self.0.server_message.as_ref().map(|message| message.reveal().as_str())
     }
@@ -115,6 +115,12 @@ impl Error {
 
     pub(crate) fn invalid(message: impl ToString) -> Error {
         Error::new(ErrorKind::InvalidInput, message)
+    }
+
+    /// Keeps a table format's library's message as it would a server's.
+    pub(crate) fn quoting(mut self, message: Option<&Redacted>) -> Error {
+        self.0.server_message = message.cloned();
+        self
     }
 
     pub(crate) fn after(mut self, reached: Reached) -> Error {

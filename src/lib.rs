@@ -82,4 +82,5 @@ pub use {arrow_array, arrow_schema};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 #[doc = include_str!("../docs/direct.md")]
+#[cfg_attr(feature = "iceberg", doc = include_str!("../docs/formats.md"))]
 struct ExamplesInTheManual;

@@ -40,5 +40,7 @@ pub(crate) fn refusal(name: &TableName, format: TableFormat, refusals: &[Refusal
         "`{name}` is {}, which this record does not let HiveServer2 read; {way_out}",
         format.a_table()
     );
-    Error::new(ErrorKind::Unsupported, problem).into()
+    Error::new(ErrorKind::Unsupported, problem)
+        .quoting(refusals.iter().find_map(Refusal::detail))
+        .into()
 }

@@ -113,7 +113,7 @@ impl Hive {
             Planned::Hs2(scan) => Execution::start(self, Work::Split(scan.into())),
             Planned::Direct(scan) => Execution::spawn(self, move |settings, sender| {
                 let outcome = direct::read(&scan, Threads::One, settings, &sender);
-                sender.finish(outcome.map_err(|Failure(error)| error));
+                sender.finish(outcome.map_err(|Failure(error)| error.under(settings)));
             }),
         }
     }

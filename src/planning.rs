@@ -63,7 +63,8 @@ pub(crate) fn try_direct(
             let reasons: Vec<_> = refusals.iter().map(ToString::to_string).collect();
             let problem =
                 format!("`{}` cannot be read directly: {}", wanted.name, reasons.join("; and "));
-            return Err(Error::new(ErrorKind::Unsupported, problem).into());
+            let detail = refusals.iter().find_map(Refusal::detail);
+            return Err(Error::new(ErrorKind::Unsupported, problem).quoting(detail).into());
         }
         Err(refusals) => refusals.iter().for_each(|refusal| log::debug!("not direct: {refusal}")),
         Ok(_) => log::debug!("reading `{}` from its files", wanted.name),

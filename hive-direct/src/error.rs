@@ -32,6 +32,9 @@ pub enum Problem {
     /// The format's library failed on the file.
     #[error("a file is damaged, or holds what this reader cannot decode: {0}")]
     Undecodable(&'static str),
+    /// A table format's crate failed on this part of a table, with a message that may quote values.
+    #[error("a file is damaged, or holds what this reader cannot decode: {0}")]
+    Rejected(&'static str, Redacted),
     /// A value does not fit, or Hive's is uncertain.
     #[error("column `{0}`: {1}")]
     Value(String, String),
@@ -44,6 +47,10 @@ pub enum Problem {
 }
 
 impl Problem {
+    pub(crate) fn rejected(part: &'static str, error: impl fmt::Display) -> Problem {
+        Problem::Rejected(part, Redacted::new(error.to_string()))
+    }
+
     pub(crate) fn at(self, path: &str) -> Error {
         Error { problem: self, path: Some(Redacted::new(path.into())) }
     }
@@ -57,6 +64,10 @@ impl Error {
             Problem::Changed => "a file is missing, or is not as the table's metadata says".into(),
             ref other => other.to_string(),
         });
+        let refusal = match self.problem {
+            Problem::Rejected(_, detail) => refusal.with_detail(detail),
+            _ => refusal,
+        };
         Ok(self.path.iter().fold(refusal, |refusal, path| refusal.at(path.reveal())))
     }
 

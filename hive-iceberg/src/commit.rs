@@ -60,7 +60,7 @@ impl HiveCatalog {
             return Err(error.into());
         }
         use hive_client::Error::OutcomeUnknown;
-        match metastore.swap_table(stored, record::POINTER) {
+        match metastore.swap_table(stored, lock.is_none().then_some(record::POINTER)) {
             Ok(()) if confirm(metastore).is_ok() => {}
             // With the lock gone, another writer may have overwritten it on a server with no check.
             Ok(()) => match self.has_landed(metastore, name, &file) {

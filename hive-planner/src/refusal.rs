@@ -9,17 +9,28 @@ use hive_model::Redacted;
 pub struct Refusal {
     reason: String,
     place: Option<Redacted>,
+    detail: Option<Redacted>,
 }
 
 impl Refusal {
     /// `reason` must hold no row value.
     pub fn new(reason: impl Into<String>) -> Refusal {
-        Refusal { reason: reason.into(), place: None }
+        Refusal { reason: reason.into(), place: None, detail: None }
     }
 
     /// The same, found at this path or partition.
     pub fn at(self, place: &str) -> Refusal {
         Refusal { place: Some(Redacted::new(place.into())), ..self }
+    }
+
+    /// The same, with a library's own message, which may quote values.
+    pub fn with_detail(self, detail: Redacted) -> Refusal {
+        Refusal { detail: Some(detail), ..self }
+    }
+
+    /// That message.
+    pub fn detail(&self) -> Option<&Redacted> {
+        self.detail.as_ref()
     }
 
     /// The reason with its whole place.

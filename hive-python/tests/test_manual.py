@@ -7,6 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", "docs/python.md", "docs/ray.md", "docs/migrating.md", "docs/metastore.md"]
+PAGES += ["docs/formats.md"]
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,9 @@ def test_a_pages_examples_run_in_order(lab, page, tmp_path, monkeypatch):
     for example in examples:
         example = example.replace("hs2.example.com", "127.0.0.1").replace("10000", port)
         example = example.replace("thrift://hms.example.com:9083", lab.facts["metastore"])
+        example = example.replace("metastore=metastore", "metastore=metastore, local_files=True")
         exec(compile(example, page, "exec"), names)  # noqa: S102
+        if page == "docs/formats.md" and "sink" in names:
+            assert names["sink"].appended.rows == 6
         if page == "docs/migrating.md":
             assert sorted(names.pop("rows")) == [(4, "east"), (5, "east")]

@@ -226,7 +226,10 @@ impl Lake {
             )?;
         }
         // Readers have taken a file's columns for others of the same type and number.
-        for columns in [vec![width - 1], vec![width - 1, 0], vec![1, 0], Vec::new()] {
+        for mut columns in
+            [vec![width - 1], vec![width - 1, 0], vec![1.min(width - 1), 0], Vec::new()]
+        {
+            columns.dedup();
             let names: Vec<_> = columns.iter().map(|at| ours.field(*at).name()).collect();
             same(
                 &format!("{names:?}"),
@@ -278,9 +281,14 @@ impl Lake {
         Ok(builder.with_batch_size(usize::MAX).build()?.next().transpose()?.unwrap_or(empty))
     }
 
-    /// The Hudi crate cannot read a timestamp that has no zone.
-    fn everyday(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        EVERYDAY.into_iter().filter(|(name, ..)| self.format != Format::Hudi || *name != "wall")
+    /// Hudi's writer takes no timestamp without a zone, and its crate merges none that is nested.
+    fn everyday(&self) -> impl Iterator<Item = (&str, String, String)> {
+        let is_hudi = self.format == Format::Hudi;
+        let columns = EVERYDAY.into_iter().filter(move |(name, ..)| !is_hudi || *name != "wall");
+        columns.map(move |(name, kind, value)| match is_hudi && name == "who" {
+            true => (name, kind.replace("timestamp", "date"), value.replace("timestamp", "date")),
+            false => (name, kind.into(), value.into()),
+        })
     }
 }
 

@@ -94,5 +94,7 @@ pub(crate) fn failure(error: hive_direct::Error, interrupt: &Interrupt) -> Failu
         (Problem::Value(..), _) => ErrorKind::Conversion,
         _ => ErrorKind::Storage,
     };
-    Error::new(kind, error).into()
+    let detail =
+        if let Problem::Rejected(_, detail) = &error.problem { Some(detail) } else { None };
+    Error::new(kind, &error).quoting(detail).into()
 }

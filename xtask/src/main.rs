@@ -67,6 +67,8 @@ enum Task {
     Codegen,
     /// Test direct reads from MinIO and HDFS
     Storage,
+    /// Test Iceberg, Delta and Hudi on MinIO and HDFS, and commits under other metastores
+    Lake,
     /// Check the house rules: crate dependencies, one Arrow version, current bindings, doc links
     Tidy,
 }
@@ -116,6 +118,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bench { runs } => bench::run(runs.into()),
         Task::Codegen => codegen::write(),
         Task::Storage => test::storage(),
+        Task::Lake => test::lake(),
         Task::Tidy => tidy::run(),
     }
 }

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use integration::lab::{HIVE_4_0, Minio, SPARK_3_5};
+use integration::lab::{Format, HIVE_3_1, HIVE_4_0, Minio};
 use integration::machine;
 
 use crate::matrix::{self, Choice, Runtime};
@@ -23,14 +23,14 @@ pub(crate) fn run(full: bool) -> Result<()> {
     python::lint()?;
     machine::build_tools()?;
     machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --all-features -- --deny warnings",
+        "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
     ))?;
     // The library's default build, which needs no system library.
     machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
 
     // Here rather than inside a test, where a question from sudo would go unseen.
     HIVE_4_0.jars()?;
-    SPARK_3_5.jars()?;
+    Format::ALL.iter().try_for_each(|format| format.jars().map(drop))?;
     machine::Unpacked::daemons()?;
     machine::require("bsdutils", &["script", "--version"])?;
     machine::run(&mut cargo::command("test --locked --workspace --no-fail-fast"))?;
@@ -43,6 +43,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
         machine::run(&mut cargo::command(
             "test --locked --workspace --test large_catalog --test other_versions -- --nocapture",
         ))?;
+        lake()?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
     }
@@ -52,11 +53,23 @@ pub(crate) fn run(full: bool) -> Result<()> {
 
 /// The tests against MinIO and HDFS, which have no network to download from.
 pub(crate) fn storage() -> Result<()> {
+    isolated("storage")
+}
+
+/// The same for the table formats.
+pub(crate) fn lake() -> Result<()> {
+    Format::ALL.iter().try_for_each(|format| format.jars().map(drop))?;
+    HIVE_3_1.jars()?;
+    Minio::jars_for_spark()?;
+    isolated("lake")
+}
+
+fn isolated(binary: &str) -> Result<()> {
     machine::build_tools()?;
     HIVE_4_0.jars()?;
     Minio::install()?;
     let test =
-        |how: &str| cargo::command(&format!("test --locked --workspace --test storage {how}"));
+        |how: &str| cargo::command(&format!("test --locked --workspace --test {binary} {how}"));
     machine::run(&mut test("--no-run"))?;
     let offline = test("--offline");
     machine::run(isolation::loopback_only()?.arg(offline.get_program()).args(offline.get_args()))

@@ -7,12 +7,11 @@ use anyhow::Result;
 use arrow_array::{ArrayRef, Int64Array, RecordBatch, RecordBatchIterator, StringArray};
 use arrow_array::{Decimal128Array, Float64Array, TimestampNanosecondArray};
 use hive_reader::{ErrorKind, NewIcebergTable, Route};
-use integration::fixture::lab;
 use integration::formats::FILTERS;
 use integration::lab::Format::Iceberg;
 use integration::rows;
 
-use crate::{cli, cli_fails, command, files, folder, lake, outcome, without};
+use crate::{cli, cli_fails, command, files, folder, lab, lake, outcome, without};
 
 fn batch(columns: Vec<(&str, ArrayRef)>) -> RecordBatch {
     RecordBatch::try_from_iter(columns).unwrap()
@@ -20,7 +19,7 @@ fn batch(columns: Vec<(&str, ArrayRef)>) -> RecordBatch {
 
 #[test]
 fn spark_reads_what_the_command_wrote_and_adds_to_it() -> Result<()> {
-    let ((lake, _turn), table, scratch) = (lake(Iceberg), "ours_everyday", tempfile::tempdir()?);
+    let (lake, table, scratch) = (lake(Iceberg), "ours_everyday", tempfile::tempdir()?);
     lake.create("ours_source", &lake.columns(), "", "")?;
     lake.run("ours_source", &[&format!("INSERT INTO {{t}} {}", lake.select(0, 60))])?;
     let export = |name: &str, filter| {
@@ -61,7 +60,7 @@ fn spark_reads_what_the_command_wrote_and_adds_to_it() -> Result<()> {
     let mut client = crate::commits::client();
     let mut stored = client.table_to_change(&table.parse()?)?;
     stored.record.properties.insert("from.hive".into(), "2".into());
-    client.swap_table(stored, "metadata_location")?;
+    client.swap_table(stored, None)?;
     assert!(cli(&["iceberg", "append", table, &arrow]).starts_with("appended: 20 rows in "));
 
     let filters = [FILTERS, &["ratio > 15"]].concat();
@@ -156,7 +155,7 @@ fn spark_reads_what_the_command_wrote_and_adds_to_it() -> Result<()> {
 
 #[test]
 fn a_long_string_in_one_row_group_does_not_hide_the_file() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Iceberg), "ours_bounds");
+    let (lake, table) = (lake(Iceberg), "ours_bounds");
     let names = |name: String| batch(vec![("name", Arc::new(StringArray::from(vec![name; 2000])))]);
     let (short, long) = (names("b".into()), names("z".repeat(100)));
     let (iceberg, schema) = (lake.hive(&[])?.iceberg(), short.schema());
@@ -171,7 +170,7 @@ fn a_long_string_in_one_row_group_does_not_hide_the_file() -> Result<()> {
 
 #[test]
 fn values_are_converted_exactly_or_nothing_is_added() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Iceberg), "ours_strict");
+    let (lake, table) = (lake(Iceberg), "ours_strict");
     lake.create(
         table,
         "id int NOT NULL, price decimal(5,2), wall timestamp_ntz, moment timestamp",
@@ -233,7 +232,7 @@ fn values_are_converted_exactly_or_nothing_is_added() -> Result<()> {
 
 #[test]
 fn a_table_for_hive_is_left_to_hive_on_that_route() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Iceberg), "ours_handled");
+    let (lake, table) = (lake(Iceberg), "ours_handled");
     cli(&[
         "iceberg",
         "create",
@@ -257,10 +256,12 @@ fn a_table_for_hive_is_left_to_hive_on_that_route() -> Result<()> {
 fn an_append_signs_in_with_kerberos() -> Result<()> {
     let (cell, scratch) = (lab().cell("metastore-kerberos-conf")?, tempfile::tempdir()?);
     let (uri, options) = cell.url.split_once('?').unwrap();
-    let flags: Vec<_> = options.split('&').map(|pair| format!("--{}", pair.replace("min_", "min-"))).collect();
+    let flags: Vec<_> =
+        options.split('&').map(|pair| format!("--{}", pair.replace("min_", "min-"))).collect();
     let run = |arguments: &[&str]| {
         let mut command = command(arguments);
-        let (code, said) = outcome(command.envs(cell.environment.clone()).args(["--metastore", uri]).args(&flags));
+        let (code, said) =
+            outcome(command.envs(cell.environment.clone()).args(["--metastore", uri]).args(&flags));
         assert_eq!(code, 0, "{said}");
         said
     };

@@ -13,18 +13,17 @@ use hive_reader::{
 use iceberg::spec::{NestedField, PrimitiveType, Schema};
 use iceberg::transaction::{ApplyTransactionAction, Transaction};
 use iceberg::{Catalog, NamespaceIdent, TableCreation, TableIdent};
-use integration::fixture::lab;
 use integration::formats::Lake;
 use integration::lab::Format;
 use integration::proxy::{Gate, Step};
 use integration::rows;
 
-use crate::{command, files, folder, lake};
+use crate::{METASTORE, command, files, folder, lake};
 
 const ALTER: &str = "alter_table_with_environment_context";
 
 pub(crate) fn client() -> Metastore {
-    let endpoints = vec![Endpoint::new("127.0.0.1", lab().metastore_port)];
+    let endpoints = vec![Endpoint::new("127.0.0.1", METASTORE.port)];
     Metastore::new(MetastoreConfig::new(endpoints, Profile::new(Auth::NoSasl)), &Interrupt::new())
 }
 
@@ -71,7 +70,7 @@ fn through(
     lake: &Lake,
     script: impl Fn(&str, &[String]) -> Step + Send + Sync + 'static,
 ) -> (Iceberg, Gate) {
-    let gate = Gate::new(lab().metastore_port, script).unwrap();
+    let gate = Gate::new(METASTORE.port, script).unwrap();
     (lake.hive(&[("metastore", &gate.uri)]).unwrap().iceberg(), gate)
 }
 
@@ -80,13 +79,16 @@ fn is_first(method: &str, wanted: &str, earlier: &[String]) -> bool {
 }
 
 fn locks(table: &str) -> usize {
-    let all = rows::lines(integration::fixture::hive().query("SHOW LOCKS").read()).unwrap();
+    let all = rows::lines(
+        integration::fixture::hive_at(crate::lab().server.port, &[]).query("SHOW LOCKS").read(),
+    )
+    .unwrap();
     all.iter().filter(|line| line.contains(&format!("\"{table}\""))).count()
 }
 
 #[test]
 fn eight_appenders_one_of_them_spark() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Format::Iceberg), "commit_eight");
+    let (lake, table) = (lake(Format::Iceberg), "commit_eight");
     let iceberg = &create(
         lake,
         table,
@@ -135,7 +137,7 @@ fn eight_appenders_one_of_them_spark() -> Result<()> {
 
 #[test]
 fn many_workers_files_are_one_commit_and_it_may_be_repeated() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Format::Iceberg), "commit_workers");
+    let (lake, table) = (lake(Format::Iceberg), "commit_workers");
     let iceberg = create(lake, table, &[]);
     let destination = iceberg.prepare(table)?;
     let files = [
@@ -180,26 +182,19 @@ fn many_workers_files_are_one_commit_and_it_may_be_repeated() -> Result<()> {
 }
 
 #[test]
-fn without_locks_the_metastore_rejects_a_stale_swap_and_it_is_retried() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Format::Iceberg), "commit_unlocked");
-    let rival =
-        create(lake, table, &[("engine.hive.lock-enabled", "false"), ("format-version", "1")]);
-    let (iceberg, gate) = through(lake, move |method, earlier| {
-        if is_first(method, ALTER, earlier) {
-            append(&rival, table, ids([1])).unwrap();
-        }
-        Step::Pass
-    });
-    append(&iceberg, table, ids([2]))?;
-    let count = |method: &str| gate.calls().iter().filter(|call| *call == method).count();
-    assert_eq!((stored(lake, table), count(ALTER), count("lock")), (vec![1, 2], 2, 0));
-    assert_eq!(files(&folder(lake, table), ".metadata.json").len(), 3);
-    Ok(())
+fn the_metastore_rejects_a_guarded_swap_that_is_stale() -> Result<()> {
+    let (lake, table) = (lake(Format::Iceberg), "commit_guarded");
+    let rival = create(lake, table, &[("format-version", "1")]);
+    let stale = client().table_to_change(&table.parse()?)?;
+    append(&rival, table, ids([1]))?;
+    let error = client().swap_table(stale, Some("metadata_location")).unwrap_err();
+    assert!(error.to_string().contains("changed by another writer"), "{error}");
+    lake.check(table, 1, &[])
 }
 
 #[test]
 fn the_standard_catalog_rejects_a_stale_commit() -> Result<()> {
-    let (lake, _turn) = lake(Format::Iceberg);
+    let lake = lake(Format::Iceberg);
     let (rival, table) = (lake.hive(&[])?.iceberg(), "standard.t");
     let (iceberg, _gate) = through(lake, move |method, earlier| {
         if is_first(method, "lock", earlier) {
@@ -278,7 +273,7 @@ fn the_standard_catalog_rejects_a_stale_commit() -> Result<()> {
 
 #[test]
 fn a_lost_reply_is_resolved_or_reported_as_unknown() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Format::Iceberg), "commit_lost");
+    let (lake, table) = (lake(Format::Iceberg), "commit_lost");
     let direct = create(lake, table, &[]);
     let mut expected = Vec::new();
     for method in ["lock", "heartbeat", ALTER, "unlock"] {
@@ -338,7 +333,7 @@ fn a_lost_reply_is_resolved_or_reported_as_unknown() -> Result<()> {
 
 #[test]
 fn a_writer_that_gives_up_leaves_the_queue_for_the_lock() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Format::Iceberg), "commit_queue");
+    let (lake, table) = (lake(Format::Iceberg), "commit_queue");
     let iceberg = create(lake, table, &[]);
     let held = client().lock_table(&table.parse()?)?;
     let error = append(&lake.hive(&[("timeout", "2s")])?.iceberg(), table, ids([1])).unwrap_err();
@@ -354,7 +349,7 @@ fn a_writer_that_gives_up_leaves_the_queue_for_the_lock() -> Result<()> {
 
 #[test]
 fn a_writer_killed_at_any_step_leaves_a_readable_table() -> Result<()> {
-    let ((lake, _turn), scratch) = (lake(Format::Iceberg), tempfile::tempdir()?);
+    let (lake, scratch) = (lake(Format::Iceberg), tempfile::tempdir()?);
     let (file, rows) = (scratch.path().join("rows.arrow"), ids([2, 3]));
     let mut writer =
         arrow_ipc::writer::StreamWriter::try_new(fs::File::create(&file)?, &rows.schema())?;
@@ -367,7 +362,7 @@ fn a_writer_killed_at_any_step_leaves_a_readable_table() -> Result<()> {
         append(&create(lake, &table, &[]), &table, ids([1]))?;
         let child = Arc::new(Mutex::new(None::<std::process::Child>));
         let victim = child.clone();
-        let gate = Gate::new(lab().metastore_port, move |method, earlier| {
+        let gate = Gate::new(METASTORE.port, move |method, earlier| {
             let is_due = method != "set_ugi"
                 && earlier.iter().filter(|call| *call != "set_ugi").count() == fatal;
             let Some(_) = is_due.then(|| victim.lock().unwrap().as_mut().unwrap().kill().unwrap())

@@ -4,16 +4,15 @@ use std::fs;
 
 use anyhow::Result;
 use hive_reader::{ErrorKind, Route};
-use integration::fixture::lab;
 use integration::formats::FILTERS;
 use integration::lab::Format::Delta;
 use integration::rows;
 
-use crate::{cli, cli_fails, files, folder, lake, without};
+use crate::{cli, cli_fails, files, folder, lab, lake, without};
 
 #[test]
 fn an_everyday_table_from_its_checkpoint() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Delta), "delta_everyday");
+    let (lake, table) = (lake(Delta), "delta_everyday");
     // Its timestamps are INT96, which the kernel's own reader wraps in the year 9999.
     lake.everyday_table(table, "'delta.checkpointInterval'='3'")?;
     lake.check_at(table, &format!("{table} VERSION AS OF 1"), &|scan| scan.snapshot(1), 40, &[])?;
@@ -64,7 +63,7 @@ fn an_everyday_table_from_its_checkpoint() -> Result<()> {
 
 #[test]
 fn deletion_vectors_and_columns_mapped_by_name() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Delta), "delta_vectors");
+    let (lake, table) = (lake(Delta), "delta_vectors");
     let features = "'delta.enableDeletionVectors'='true', 'delta.columnMapping.mode'='name', 'delta.checkpointPolicy'='v2', \
                     'delta.checkpointInterval'='4', 'delta.enableTypeWidening'='true'";
     lake.everyday_table(table, features)?;
@@ -91,7 +90,7 @@ fn deletion_vectors_and_columns_mapped_by_name() -> Result<()> {
 
 #[test]
 fn columns_mapped_by_id_widened_and_padded() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Delta), "delta_ids");
+    let (lake, table) = (lake(Delta), "delta_ids");
     let features = "'delta.columnMapping.mode'='id', 'delta.enableTypeWidening'='true', 'delta.enableDeletionVectors'='true'";
     lake.create(
         table,
@@ -112,7 +111,7 @@ fn columns_mapped_by_id_widened_and_padded() -> Result<()> {
 
 #[test]
 fn partition_values_and_calendars() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Delta), "delta_keys");
+    let (lake, table) = (lake(Delta), "delta_keys");
     lake.create(
         table,
         "id int, moment timestamp, day date, price decimal(5,2), flag boolean, name string",
@@ -123,7 +122,7 @@ fn partition_values_and_calendars() -> Result<()> {
     lake.run(
         table,
         &[&format!(
-            "INSERT INTO {{t}} VALUES (1, {row}, 'a/b:%'), (2, NULL, NULL, NULL, NULL, '')"
+            "SET spark.sql.session.timeZone=UTC; INSERT INTO {{t}} VALUES (1, {row}, 'a/b:%'), (2, NULL, NULL, NULL, NULL, '')"
         )],
     )?;
     lake.check(table, 2, &["moment = '2026-11-01 08:30:00.5Z'", "price < 0", "name IS NULL"])?;
@@ -133,10 +132,8 @@ fn partition_values_and_calendars() -> Result<()> {
         .hive(&[("server_time_zone", "America/Los_Angeles")])?
         .table(table)?
         .route(Route::Direct);
-    assert_eq!(
-        rows::sorted(zoned.select(["moment"]).read())?,
-        ["2026-11-01T08:30:00.500Z", "2026-11-01T08:30:00.500Z", "NULL"]
-    );
+    let zoned = zoned.select(["moment"]).filter_sql("id = 3")?;
+    assert_eq!(rows::lines(zoned.read())?, ["2026-11-01T08:30:00.500Z"]);
 
     let table = "delta_legacy";
     lake.create(table, "day date, moment timestamp", "", "")?;

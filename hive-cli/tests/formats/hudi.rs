@@ -4,12 +4,11 @@ use std::fs;
 
 use anyhow::Result;
 use hive_reader::ErrorKind;
-use integration::fixture::lab;
 use integration::formats::FILTERS;
 use integration::lab::Format::Hudi;
 use integration::rows;
 
-use crate::{cli, cli_fails, files, folder, lake, without};
+use crate::{cli, cli_fails, files, folder, lab, lake, without};
 
 const KEYS: &str = "primaryKey='id', preCombineField='small'";
 /// Keeping the metadata table doubles the time of each write.
@@ -17,7 +16,7 @@ const LISTED: &str = "'hoodie.metadata.enable'='false'";
 
 #[test]
 fn copy_on_write() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Hudi), "hudi_cow");
+    let (lake, table) = (lake(Hudi), "hudi_cow");
     lake.everyday_table(table, &format!("type='cow', {KEYS}, {LISTED}"))?;
     lake.run(table, &["ALTER TABLE {t} ADD COLUMNS (later int)"])?;
     lake.check(table, 50, &["later IS NULL"])?;
@@ -52,13 +51,35 @@ fn copy_on_write() -> Result<()> {
     )?;
     lake.refuses(table, "schema-on-read")?;
 
-    lake.create("hudi_wall", "id int, wall timestamp_ntz", "", "")?;
+    // Later releases write this type.
+    lake.create("hudi_wall", "id int, wall timestamp", "", "")?;
+    lake.check("hudi_wall", 0, &[])?;
+    let path = folder(lake, "hudi_wall").join(".hoodie/hoodie.properties");
+    fs::write(
+        &path,
+        fs::read_to_string(&path)?.replace("timestamp-micros", "local-timestamp-micros"),
+    )?;
     lake.refuses("hudi_wall", "timestamp_ntz")
 }
 
 #[test]
+fn a_nested_timestamp_is_read_from_base_files_alone() -> Result<()> {
+    let (lake, table) = (lake(Hudi), "hudi_nested");
+    lake.create(
+        table,
+        "id int, small int, seen array<timestamp>",
+        "",
+        &format!("type='mor', {KEYS}, {LISTED}"),
+    )?;
+    lake.run(table, &["INSERT INTO {t} VALUES (1, 1, array(timestamp'2026-01-31 09:30:00.5Z'))"])?;
+    lake.check(table, 1, &[])?;
+    lake.run(table, &["UPDATE {t} SET small = 2"])?;
+    lake.refuses(table, "`seen` has a timestamp inside it")
+}
+
+#[test]
 fn merge_on_read_under_its_three_names() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Hudi), "hudi_mor");
+    let (lake, table) = (lake(Hudi), "hudi_mor");
     lake.everyday_table(table, &format!("type='mor', {KEYS}"))?;
     let pinned = lake.scan(table)?.plan()?;
     assert!(!pinned.explain().contains("deletes or updates: 0"), "{}", pinned.explain());
@@ -94,13 +115,19 @@ fn merge_on_read_under_its_three_names() -> Result<()> {
 
 #[test]
 fn compaction_in_both_table_versions() -> Result<()> {
-    let (lake, _turn) = lake(Hudi);
+    let lake = lake(Hudi);
     for version in [6, 8] {
         let table = &format!("hudi_v{version}");
+        let compaction = |verb| {
+            format!(
+                "SET hoodie.write.table.version={version}; SET hoodie.write.auto.upgrade=false; \
+                 SET hoodie.compact.inline.max.delta.commits=1; {verb} COMPACTION ON {{t}}"
+            )
+        };
         // Under this index, new rows go to logs with no base file.
         let properties = format!(
             "type='mor', {KEYS}, {LISTED}, 'hoodie.table.version'='{version}', 'hoodie.write.table.version'='{version}', \
-             'hoodie.write.auto.upgrade'='false', 'hoodie.index.type'='INMEMORY', 'hoodie.compact.inline.max.delta.commits'='1'"
+             'hoodie.write.auto.upgrade'='false', 'hoodie.index.type'='INMEMORY'"
         );
         lake.create(table, "id int, small int, name string", "", &properties)?;
         lake.run(
@@ -115,13 +142,13 @@ fn compaction_in_both_table_versions() -> Result<()> {
         lake.check(table, 25, &["id > 20"])?;
         lake.run(
             table,
-            &["SCHEDULE COMPACTION ON {t}", "UPDATE {t} SET name = 'second' WHERE id > 20"],
+            &[&compaction("SCHEDULE"), "UPDATE {t} SET name = 'second' WHERE id > 20"],
         )?;
         match version {
             6 => lake.refuses(table, "compaction is pending")?,
             _ => lake.check(table, 25, &["name = 'second'"])?,
         }
-        lake.run(table, &["RUN COMPACTION ON {t}"])?;
+        lake.run(table, &[&compaction("RUN")])?;
         lake.check(table, 25, &["name = 'second'"])?;
     }
     Ok(())

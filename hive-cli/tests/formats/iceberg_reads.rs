@@ -4,19 +4,18 @@ use std::fs;
 
 use anyhow::Result;
 use hive_reader::ErrorKind;
-use integration::fixture::lab;
 use integration::formats::FILTERS;
 use integration::lab::Format::Iceberg;
 use integration::rows;
 
-use crate::{cli, cli_fails, files, folder, lake, without};
+use crate::{cli, cli_fails, files, folder, lab, lake, without};
 
 const MERGE_ON_READ: &str =
     "'write.delete.mode'='merge-on-read', 'write.update.mode'='merge-on-read'";
 
 #[test]
 fn an_everyday_table_through_its_changes_of_schema_and_partitions() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Iceberg), "ice_everyday");
+    let (lake, table) = (lake(Iceberg), "ice_everyday");
     lake.everyday_table(table, "")?;
     let snapshots = lake.sql(&format!(
         "SELECT snapshot_id, unix_millis(committed_at) FROM default.{table}.snapshots ORDER BY 2"
@@ -109,7 +108,7 @@ fn an_everyday_table_through_its_changes_of_schema_and_partitions() -> Result<()
 
 #[test]
 fn columns_of_one_type_are_not_taken_for_one_another() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Iceberg), "ice_twins");
+    let (lake, table) = (lake(Iceberg), "ice_twins");
     lake.create(table, "a int, b int", "", "'format-version'='1'")?;
     lake.check(table, 0, &["a < 5"])?;
     lake.run(
@@ -125,7 +124,7 @@ fn columns_of_one_type_are_not_taken_for_one_another() -> Result<()> {
 
 #[test]
 fn position_deletes_and_deletion_vectors() -> Result<()> {
-    let (lake, _turn) = lake(Iceberg);
+    let lake = lake(Iceberg);
     for (table, version, suffix) in
         [("ice_positions", 2, "-deletes.parquet"), ("ice_vectors", 3, ".puffin")]
     {
@@ -166,7 +165,7 @@ fn position_deletes_and_deletion_vectors() -> Result<()> {
 
 #[test]
 fn equality_deletes_from_the_java_api() -> Result<()> {
-    let ((lake, _turn), table) = (lake(Iceberg), "ice_equalities");
+    let (lake, table) = (lake(Iceberg), "ice_equalities");
     let delete = |columns, rows| {
         format!(
             "SELECT java_method('EqualityDeletes', 'commit', 'default.{{t}}', '{columns}', '{rows}')"
@@ -202,7 +201,7 @@ fn equality_deletes_from_the_java_api() -> Result<()> {
 
 #[test]
 fn migrated_files_have_no_field_ids() -> Result<()> {
-    let (lake, _turn) = lake(Iceberg);
+    let lake = lake(Iceberg);
     let migrate = |table: &str, columns: &str, select: &str| {
         let source = format!("{}/{table}_source", lake.root);
         lake.create(table, columns, "p", "'read.parquet.vectorization.enabled'='false'")?;
@@ -211,12 +210,12 @@ fn migrated_files_have_no_field_ids() -> Result<()> {
             &format!("CALL system.add_files(table => 'default.{{t}}', source_table => '`parquet`.`{source}`')"),
         ])
     };
-    // INT96, bytes that are not marked as text, nested columns, and a key that is in no file.
+    // INT96, nested columns, and a key that is in no file.
     let table = "ice_migrated";
     migrate(
         table,
         "id int, moment timestamp, name string, who struct<a:int,b:array<string>>, p int",
-        "SELECT 1 AS id, timestamp'2026-01-31 09:30:00Z' AS moment, CAST('é' AS binary) AS name, named_struct('a', 1, 'b', array('x')) AS who",
+        "SELECT 1 AS id, timestamp'2026-01-31 09:30:00Z' AS moment, 'é' AS name, named_struct('a', 1, 'b', array('x')) AS who",
     )?;
     lake.run(table, &["ALTER TABLE {t} RENAME COLUMN who.a TO renamed"])?;
     lake.check(table, 1, &["p = 7", "p = 8"])?;
@@ -227,13 +226,17 @@ fn migrated_files_have_no_field_ids() -> Result<()> {
     lake.run(table, &["ALTER TABLE {t} UNSET TBLPROPERTIES ('schema.name-mapping.default')"])?;
     lake.refuses(table, "no name mapping")?;
 
+    // Spark itself fails on bytes that are not marked as text.
+    migrate("ice_bytes", "name string, p int", "SELECT CAST('é' AS binary) AS name")?;
+    assert_eq!(rows::lines(lake.scan("ice_bytes")?.read())?, [r#""é" | 7"#]);
+
     migrate("ice_cased", "orderid int, p int", "SELECT 1 AS orderId")?;
     lake.refuses("ice_cased", "another letter case")
 }
 
 #[test]
 fn what_cannot_be_read_is_refused_by_name() -> Result<()> {
-    let (lake, _turn) = lake(Iceberg);
+    let lake = lake(Iceberg);
     for format in ["ORC", "AVRO"] {
         let table = format!("ice_{format}");
         lake.create(&table, "id int", "", &format!("'write.format.default'='{format}'"))?;

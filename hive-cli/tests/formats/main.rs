@@ -10,18 +10,33 @@ mod iceberg_reads;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{LazyLock, OnceLock};
 
-use integration::fixture::lab;
 use integration::formats::Lake;
-use integration::lab::Format;
+use integration::lab::{Format, HIVE_4_0, Lab, Lifetime};
+use integration::proxy::Gate;
 
-/// The format's Spark, and the turn to use the metastore: Derby deadlocks under concurrent DDL.
-fn lake(format: Format) -> (&'static Lake, MutexGuard<'static, ()>) {
+/// The way to the metastore, for Spark too.
+static METASTORE: LazyLock<Gate> =
+    LazyLock::new(|| Gate::one_at_a_time(lab().metastore_port).unwrap());
+
+fn lab() -> &'static Lab {
+    // Iceberg needs this to drop or move a column.
+    const SETTINGS: &[(&str, &str)] =
+        &[("hive.metastore.disallow.incompatible.col.type.changes", "false")];
+    static LAB: LazyLock<Lab> =
+        LazyLock::new(|| Lab::start(&HIVE_4_0, Lifetime::Tethered, SETTINGS).unwrap());
+    &LAB
+}
+
+fn lake(format: Format) -> &'static Lake {
     static LAKES: [OnceLock<Lake>; 3] = [const { OnceLock::new() }; 3];
-    static TURN: Mutex<()> = Mutex::new(());
-    let start = || Lake::new(lab(), format, lab().spark(format, &[], None).unwrap());
-    (LAKES[format as usize].get_or_init(start), TURN.lock().unwrap_or_else(PoisonError::into_inner))
+    LAKES[format as usize].get_or_init(|| {
+        let spark = lab().spark(format, &[("hive.metastore.uris", &METASTORE.uri)], None).unwrap();
+        let mut lake = Lake::new(lab(), format, spark);
+        lake.options.push(("metastore".into(), METASTORE.uri.clone()));
+        lake
+    })
 }
 
 fn folder(lake: &Lake, table: &str) -> PathBuf {
@@ -58,9 +73,7 @@ fn without<T>(hidden: &[PathBuf], work: impl FnOnce() -> T) -> T {
 
 fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hive-reader"));
-    command
-        .env_clear()
-        .env("HIVE_METASTORE", format!("thrift://127.0.0.1:{}", lab().metastore_port));
+    command.env_clear().env("HIVE_METASTORE", &METASTORE.uri);
     command.args(["--local-files", "--show-server-message"]).args(arguments);
     command
 }

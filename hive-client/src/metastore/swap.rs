@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hive_model::{TableName, TableRecord};
+use hive_model::{Properties, TableName, TableRecord};
 use hs2_proto::metastore::generated as wire;
 use hs2_proto::metastore::{GetWholeTable, WholeTable};
 
@@ -28,9 +28,10 @@ impl Metastore {
     /// Stores the edits. It is sent once: [`Error::OutcomeUnknown`] means that it may have been
     /// made, or may yet be, and any other error that it was not.
     ///
-    /// It is a conflict if the property `guard` has changed. Hive 3.1 does not check that
-    /// (HIVE-26882), so hold a [`TableLock`](super::TableLock) from before the table is read.
-    pub fn swap_table(&mut self, table: StoredTable, guard: &str) -> Result<(), Error> {
+    /// With a `guard`, the server makes it a conflict if that property has changed. Hive 3.1 ignores
+    /// that (HIVE-26882), and Hive 4.0.1 on Derby then fails every swap. Without one, hold a
+    /// [`TableLock`](super::TableLock) from before the table is read.
+    pub fn swap_table(&mut self, table: StoredTable, guard: Option<&str>) -> Result<(), Error> {
         let StoredTable { record, whole } = table;
         let (before, mut edited) = (whole.known()?, records::wire_table(&record));
         let mut earlier = before.parameters.clone().unwrap_or_default();
@@ -41,13 +42,13 @@ impl Metastore {
         {
             storage.cols = unchanged.cols;
         }
-        let context = [
-            ("DO_NOT_UPDATE_STATS", "true"),
-            ("expected_parameter_key", guard),
-            ("expected_parameter_value", earlier.get(guard).map_or("", String::as_str)),
-        ];
-        let context =
-            wire::EnvironmentContext::new(Some(context.map(|(k, v)| (k.into(), v.into())).into()));
+        let mut context = Properties::from([("DO_NOT_UPDATE_STATS".into(), "true".into())]);
+        if let Some(key) = guard {
+            context.insert("expected_parameter_key".into(), key.into());
+            context
+                .insert("expected_parameter_value".into(), earlier.remove(key).unwrap_or_default());
+        }
+        let context = wire::EnvironmentContext::new(context);
         match self.link.once(&whole.alter(&edited, &context)?, &subject(&record.name)) {
             Ok(()) => Ok(()),
             Err(Miss::Settled(unsent @ (Error::NoMetastore(_) | Error::Transport(_)))) => {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::settings::{HIVE, MAP_REDUCE, Settings, TEZ};
 use super::{PROFILES, maven};
@@ -230,6 +230,21 @@ impl Jars {
     pub fn with(mut self, folder: &Path) -> Jars {
         self.class_path.push(folder.join("*"));
         self
+    }
+
+    /// With tables' properties in a column that Derby can compare, as PostgreSQL and MySQL can. The
+    /// metastore's own check of a swap needs that.
+    pub fn with_comparable_properties(mut self) -> Result<Jars> {
+        let script = fs::read_to_string(self.schema.context("this version has no script")?)?;
+        let widen = |line: &str| match line.starts_with(r#"CREATE TABLE "APP"."TABLE_PARAMS""#) {
+            true => line.replace("CLOB", "VARCHAR(32672)") + "\n",
+            false => format!("{line}\n"),
+        };
+        let script: String = script.lines().map(widen).collect();
+        let write = |folder: &Path| Ok(fs::write(folder.join("schema.sql"), &script)?);
+        self.schema =
+            Some(machine::cached("comparable-schema", &script, write)?.join("schema.sql"));
+        Ok(self)
     }
 
     /// The same, with their classes winning.

@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use super::cutter::copy;
@@ -25,6 +25,8 @@ pub enum Step {
 pub struct Gate {
     /// For the `metastore` option.
     pub uri: String,
+    /// Its port.
+    pub port: u16,
     calls: Arc<Mutex<Vec<String>>>,
 }
 
@@ -36,8 +38,7 @@ impl Gate {
     ) -> io::Result<Gate> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let (calls, script) = (Arc::new(Mutex::new(Vec::new())), Arc::new(script));
-        let gate =
-            Gate { uri: format!("thrift://{}", listener.local_addr()?), calls: calls.clone() };
+        let gate = Gate::at(&listener, calls.clone())?;
         thread::spawn(move || -> io::Result<()> {
             for client in listener.incoming() {
                 let (client, server) =
@@ -62,6 +63,47 @@ impl Gate {
             Ok(())
         });
         Ok(gate)
+    }
+
+    /// Lets one call in at a time. Hive's metastore on Derby deadlocks under concurrent changes, and
+    /// under concurrent requests for locks. Clients' calls still interleave in any order.
+    pub fn one_at_a_time(server: u16) -> io::Result<Gate> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let gate = Gate::at(&listener, Arc::default())?;
+        let turn = Arc::new(Mutex::new(()));
+        thread::spawn(move || -> io::Result<()> {
+            for client in listener.incoming() {
+                let (client, server) =
+                    (client?, TcpStream::connect((Ipv4Addr::LOCALHOST, server))?);
+                let ((asked, calls), (answered, replies)) = (mpsc::channel(), mpsc::channel());
+                let (from, to, turn) = (client.try_clone()?, server.try_clone()?, turn.clone());
+                let (granted, grants) = mpsc::channel();
+                thread::spawn(move || {
+                    copy(from, to, |bytes| {
+                        method(bytes).is_none() || (asked.send(()).is_ok() && grants.recv().is_ok())
+                    })
+                });
+                thread::spawn(move || {
+                    copy(server, client, |bytes| {
+                        !bytes.starts_with(&[0x80, 1, 0]) || answered.send(()).is_ok()
+                    })
+                });
+                // It holds the turn from a call until its reply, or until the connection ends.
+                thread::spawn(move || {
+                    for () in calls {
+                        let _turn = lock(&turn);
+                        let _ = granted.send(()).map(|()| replies.recv());
+                    }
+                });
+            }
+            Ok(())
+        });
+        Ok(gate)
+    }
+
+    fn at(listener: &TcpListener, calls: Arc<Mutex<Vec<String>>>) -> io::Result<Gate> {
+        let port = listener.local_addr()?.port();
+        Ok(Gate { uri: format!("thrift://127.0.0.1:{port}"), port, calls })
     }
 
     /// The methods that were called so far.

@@ -46,11 +46,12 @@ pub(super) fn open(
             let latest = builder.build(&engine).map_err(|error| failed(error, &root))?.version();
             let wanted = u64::try_from(id).ok().filter(|id| *id <= latest).ok_or_else(missing)?;
             let earlier = Snapshot::builder_for(store::ROOT).at_version(wanted).build(&engine);
+            // The latest version was read, so what this one lacks has been cleaned away.
             earlier.map_err(|error| match failed(error, &root) {
-                Error { problem: Problem::Undecodable(_) | Problem::Changed, .. } => {
-                    missing().into()
+                unreached @ Error { problem: Problem::Storage(_) | Problem::Stopped, .. } => {
+                    unreached
                 }
-                other => other,
+                _ => missing().into(),
             })?
         }
     };
@@ -168,7 +169,7 @@ fn failed(error: delta_kernel::Error, root: &str) -> Error {
         FileNotFound(_) => Problem::Changed,
         MissingVersion(_) | InvalidLogSegment(_) => Problem::Undecodable("its Delta log has a gap"),
         DeletionVector(_) => Problem::Undecodable("its deletion vector"),
-        _ => Problem::Undecodable("its Delta log, or a type in its schema"),
+        other => Problem::rejected("its Delta log, or a type in its schema", other),
     };
     problem.at(root)
 }

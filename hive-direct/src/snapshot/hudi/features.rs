@@ -1,7 +1,10 @@
 //! What the crate would read wrongly, or would refuse only after the first rows.
 
+use arrow_schema::Schema;
+use hive_model::HiveType;
 use hudi::table::Table;
 
+use super::schema::hive_type;
 use crate::storage::Found;
 use crate::{Problem, Storage};
 
@@ -60,7 +63,19 @@ pub(super) fn check_timeline(table: &Table, root: &str, storage: &Storage) -> Re
     }
 }
 
-pub(super) fn check_merging(table: &Table) -> Result<(), Problem> {
+pub(super) fn check_merging(table: &Table, schema: &Schema) -> Result<(), Problem> {
+    // The crate gives the logs' and the base file's two names for UTC, and reconciles them only at
+    // the top level. It merges every column, wanted or not.
+    let is_instant = |kind: &HiveType| *kind == HiveType::TimestampWithLocalTimeZone;
+    if let Some(field) =
+        schema.fields().iter().find(|field| hive_type(field.data_type()).contains(&is_instant))
+    {
+        return Err(Problem::Refused(format!(
+            "column `{}` has a timestamp inside it, and the Hudi crate cannot merge that from logs; \
+             compact the table",
+            field.name()
+        )));
+    }
     MERGING.iter().try_for_each(|(key, known)| match property(table, key) {
         Some(value) if !known.iter().any(|known| known.eq_ignore_ascii_case(value)) => {
             Err(Problem::Refused(format!("its logs need a custom merger ({key}={value})")))

@@ -152,7 +152,7 @@ impl Metadata for Hudi {
             }
         }
         if pieces.iter().any(|piece| piece.changes.is_some()) {
-            features::check_merging(&self.table)?;
+            features::check_merging(&self.table, &self.schema)?;
             state.instants = instants(&self.table);
         }
         Ok((pieces, state))
@@ -182,6 +182,6 @@ fn failed(part: &'static str) -> impl Fn(CoreError) -> Problem {
             Problem::Changed
         }
         CoreError::Storage(ObjectStoreError(error)) => storage::object_failure(error),
-        _ => Problem::Undecodable(part),
+        other => Problem::rejected(part, other),
     }
 }

@@ -2,7 +2,7 @@
 
 use hive_model::{Comparison, Field, Test, Value};
 use iceberg::expr::{Predicate, Reference};
-use iceberg::spec::{Datum, NestedField, PrimitiveType, Schema, TableMetadata};
+use iceberg::spec::{Datum, NestedField, PrimitiveType, Schema, TableMetadata, Transform};
 
 use crate::snapshot::pushdown::{Dialect, micros};
 
@@ -21,6 +21,13 @@ pub(super) fn was_promoted(metadata: &TableMetadata, field: &NestedField) -> boo
 }
 
 impl Terms<'_> {
+    /// The crate fails to truncate a decimal in a test.
+    fn is_truncated(&self, field: &Field) -> bool {
+        let id = self.schema.as_struct().field_by_name(&field.name).map(|column| column.id);
+        let mut keys = self.metadata.partition_specs_iter().flat_map(|spec| spec.fields());
+        keys.any(|key| Some(key.source_id) == id && matches!(key.transform, Transform::Truncate(_)))
+    }
+
     /// The crate finds a bound of an earlier type to be neither above nor below a value, and skips
     /// the file. So a column that may have been promoted is not offered.
     fn column(&self, field: &Field) -> Option<(Reference, &PrimitiveType)> {
@@ -54,7 +61,7 @@ impl Dialect for Terms<'_> {
             (PrimitiveType::Timestamptz, &Value::Int(nanos)) => {
                 Datum::timestamptz_micros(micros(nanos)?)
             }
-            (PrimitiveType::Decimal { .. }, Value::Int(unscaled)) => {
+            (PrimitiveType::Decimal { .. }, Value::Int(unscaled)) if !self.is_truncated(field) => {
                 Datum::try_from_bytes(&unscaled.to_be_bytes(), kind.clone()).ok()?
             }
             (PrimitiveType::String, Value::Text(text)) => Datum::string(text),

@@ -44,7 +44,9 @@ pub fn load_iceberg(name: TableIdent, location: &str, storage: &Storage) -> Resu
         match storage.wait(async move { TableMetadata::read_from(&files, place).await })? {
             Ok(metadata) => metadata,
             Err(error) => {
-                return Err(Error::within(&error).unwrap_or_else(|| unparsed(location, storage)));
+                return Err(
+                    Error::within(&error).unwrap_or_else(|| unparsed(&error, location, storage))
+                );
             }
         };
     iceberg_table(name, metadata, location, storage)
@@ -156,7 +158,7 @@ fn runtime(storage: &Storage) -> Result<Runtime, Problem> {
     Runtime::try_current().map_err(|_| Problem::Storage("its runtime did not start".into()))
 }
 
-fn unparsed(location: &str, storage: &Storage) -> Error {
+fn unparsed(error: &iceberg::Error, location: &str, storage: &Storage) -> Error {
     let mut bytes = storage.whole(location).unwrap_or_default().to_vec();
     bytes.retain(|byte| !byte.is_ascii_whitespace());
     let text = String::from_utf8_lossy(&bytes);
@@ -164,7 +166,7 @@ fn unparsed(location: &str, storage: &Storage) -> Error {
         Some((_, feature)) => {
             Problem::Refused(format!("the table uses {feature}, which is not read"))
         }
-        None => Problem::Undecodable("its Iceberg metadata"),
+        None => Problem::rejected("its Iceberg metadata", error),
     };
     problem.at(location)
 }
@@ -176,6 +178,6 @@ fn failed(part: &'static str) -> impl Fn(iceberg::Error) -> Error {
         (_, ErrorKind::FeatureUnsupported) => {
             refused(format!("the Iceberg crate lacks a feature: {}", error.message()))
         }
-        _ => Problem::Undecodable(part).into(),
+        _ => Problem::rejected(part, error).into(),
     }
 }

@@ -1,0 +1,187 @@
+"""Iceberg and Delta tables from Python and Ray, beside pyiceberg and deltalake."""
+
+import pickle
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import deltalake
+import hive_reader
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+import ray
+from consumers import NUMBERS
+from hive_reader.ray import IcebergDatasink, MetastoreCatalog, read_hive
+from pyiceberg.catalog.hive import HiveCatalog
+from ray.data.expressions import col
+
+SCHEMA = pa.schema(
+    {
+        "Id": pa.int64(),
+        "price": pa.decimal128(20, 4),
+        "moment": pa.timestamp("us", "UTC"),
+        "wall": pa.timestamp("us"),
+        "day": pa.date32(),
+        "who": pa.struct({"tags": pa.list_(pa.string()), "age": pa.int32()}),
+        "by_key": pa.map_(pa.string(), pa.float64()),
+        "region": pa.string(),
+    }
+)
+
+
+def everyday(*ids):
+    return [
+        {
+            "Id": n,
+            "price": Decimal("-1234567890123456.7891") + n,
+            "moment": datetime(1969, 12, 31, 23, 59, 59, n, UTC),
+            "wall": datetime(9999, 12, 31, 23, 59, 59, n),  # noqa: DTZ001
+            "day": date(2026, 1, 1 + n),
+            "who": {"tags": ["é", None], "age": n} if n % 2 else None,
+            "by_key": [("k", n / 3)],
+            "region": ["a/b %", None, "north"][n % 3],
+        }
+        for n in ids
+    ]
+
+
+def ordered(table, key="Id"):
+    return table.sort_by(key).to_pylist()
+
+
+@pytest.fixture
+def options(lab):
+    return {"metastore": lab.facts["metastore"], "local_files": True}
+
+
+@pytest.fixture
+def lake(options):
+    with hive_reader.connect(**options) as lake:
+        yield lake
+
+
+def read(lake, table, **more):
+    return lake.table(table, route="direct", **more).to_arrow()
+
+
+def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake):
+    lake.iceberg().create(
+        "py_shared",
+        SCHEMA,
+        partition_by=["region", "day(moment)"],
+        comment="Orders",
+        column_comments={"price": "in euros"},
+        properties={"team": "sales"},
+    )
+    first = lake.iceberg().append("py_shared", pa.Table.from_pylist(everyday(0, 1, 2), SCHEMA))
+    assert (first.rows, first.files) == (3, 3)
+    then = datetime.now(UTC)
+
+    catalog = HiveCatalog("lab", uri=lab.facts["metastore"])
+    theirs = catalog.load_table("default.py_shared")
+    assert ordered(theirs.scan().to_arrow()) == everyday(0, 1, 2)
+    assert ordered(theirs.scan(row_filter="price > -1234567890123455.0000").to_arrow()) == everyday(2)
+    assert theirs.properties == {"comment": "Orders", "team": "sales"}
+    assert theirs.schema().find_field("price").doc == "in euros"
+    assert theirs.current_snapshot().snapshot_id == first.snapshot_id
+
+    theirs.append(pa.Table.from_pylist(everyday(3, 4), SCHEMA))
+    theirs.delete("Id = 1")
+    theirs.transaction().set_properties(foreign="kept").commit_transaction()
+    lake.iceberg().append("py_shared", pl.from_arrow(pa.Table.from_pylist(everyday(5), SCHEMA).drop_columns("by_key")))
+    expected = [*everyday(0, 2, 3, 4), {**everyday(5)[0], "by_key": None}]
+    assert ordered(read(lake, "py_shared")) == expected
+    assert ordered(theirs.refresh().scan().to_arrow()) == expected
+    assert theirs.properties["foreign"] == "kept"
+
+    assert ordered(read(lake, "py_shared", snapshot=first.snapshot_id)) == everyday(0, 1, 2)
+    assert read(lake, "py_shared", as_of=then, columns=["id"], filter="ID > 1").to_pylist() == [{"Id": 2}]
+    with pytest.raises(hive_reader.InvalidInputError, match="needs its offset"):
+        read(lake, "py_shared", as_of=then.replace(tzinfo=None))
+    assert {"region": "north", "moment_day": "1969-12-31"} in lake.partitions("py_shared")
+    assert [each.name for each in lake.describe("py_shared") if each.is_partition_key] == ["region"]
+
+
+def test_frames_and_results_are_appended_whole_or_not_at_all(lab, lake, hive, tmp_path):
+    iceberg = lake.iceberg()
+    iceberg.create("py_sources", "id int, name string", location=f"file:{tmp_path}")
+    with pytest.raises(hive_reader.ConflictError):
+        iceberg.create("py_sources", "id int")
+    frame = pd.DataFrame({"id": [-3, -2, -1], "name": pd.Categorical(["a", "b", "c"])})
+    assert iceberg.append("py_sources", frame[frame["name"] != "b"]).rows == 2
+    assert iceberg.append("py_sources", hive.table("numbers")).rows == len(NUMBERS)
+    assert iceberg.append("py_sources", hive.table("numbers", limit=0)).snapshot_id is None
+
+    files = sorted(tmp_path.rglob("*"))
+    with pytest.raises(hive_reader.SchemaMismatchError, match="no column `other`"):
+        iceberg.append("py_sources", pa.table({"other": pa.array([], pa.int32())}))
+    with pytest.raises(TypeError, match="not list"):
+        iceberg.append("py_sources", [1])
+    cut = hive_reader.connect(lab.proxy("cut", after=2).url)
+    with pytest.raises(hive_reader.ConnectionError, match="incomplete"):
+        iceberg.append("py_sources", cut.table("numbers"))
+    assert sorted(tmp_path.rglob("*")) == files
+    added = [{"id": -3, "name": "a"}, {"id": -1, "name": "c"}]
+    assert ordered(read(lake, "py_sources"), "id") == added + NUMBERS
+
+
+def test_rays_tasks_write_files_and_the_driver_commits_once(lab, lake, options, context):
+    source = read_hive(lab.quarters("q_to_iceberg"), route="direct", split_size="100KiB", **options)
+    lake.iceberg().create("ray_sink", source.schema().base_schema, partition_by="q")
+    sink = IcebergDatasink("ray_sink", **options)
+    assert lab.facts["metastore"].encode() not in pickle.dumps(sink)
+    source.write_datasink(sink)
+    assert sink.appended.rows == len(NUMBERS)
+    assert sink.appended.files >= 4
+    assert lake.metastore().table("ray_sink").properties["snapshot-count"] == "1"
+
+    def fail_late(batch):
+        assert batch["id"].max() < 19_000
+        return batch
+
+    with pytest.raises(AssertionError):
+        source.map_batches(fail_late).write_datasink(IcebergDatasink("ray_sink", **options))
+    lenient = ray.data.range(3)
+    lenient.context.max_errored_blocks = 1
+    with pytest.raises(hive_reader.UnsupportedError, match="max_errored_blocks"):
+        lenient.write_datasink(sink)
+
+    pinned = read_hive("ray_sink", route="auto", split_size=1, **options)
+    lake.iceberg().append("ray_sink", pa.table({"id": [-1], "q": [1]}))
+    # Only the second quarter's files are left to open.
+    folder = Path(lake.metastore().table("ray_sink").location.removeprefix("file:"))
+    (folder / "data/q=0").rename(folder / "data/away")
+    rows = pinned.filter(expr=col("q") == 1).take_all()
+    assert sorted(row["id"] for row in rows) == list(range(5000, 10_000))
+
+
+def test_rays_own_readers_resolve_names(lab, lake, options, context, tmp_path):
+    rows = pa.table({"id": [1, 2], "k": ["a b", "c%"]})
+    lake.iceberg().create("ray_named", rows.schema)
+    first = lake.iceberg().append("ray_named", rows).snapshot_id
+    lake.iceberg().append("ray_named", rows)
+    deltalake.write_deltalake(tmp_path, rows, partition_by=["k"])
+    lake.metastore().create_table("ray_delta", rows.schema, f"file:{tmp_path}", provider="delta")
+
+    catalog = MetastoreCatalog(**options)
+    for dataset in [
+        ray.data.read_iceberg(table_identifier="ray_named", catalog=catalog, snapshot_id=first),
+        ray.data.read_delta("ray_delta", catalog=catalog),
+        read_hive("ray_named", route="direct", snapshot=first, **options),
+        read_hive("ray_delta", route="auto", url=lab.url, local_files=True),
+    ]:
+        assert sorted(dataset.take_all(), key=lambda row: row["id"]) == rows.to_pylist()
+
+    for name, reader, words in [
+        ("numbers", "parquet", "use read_hive"),
+        ("ray_named", "delta", "is no Delta table"),
+        ("ray_delta", "iceberg", "is no Iceberg table"),
+    ]:
+        with pytest.raises(hive_reader.UnsupportedError, match=words):
+            catalog.resolve(name, reader=reader)
+    with pytest.raises(hive_reader.UnsupportedError, match="local_files"):
+        MetastoreCatalog(metastore=options["metastore"]).resolve("ray_delta", reader="delta")
+    with pytest.raises(hive_reader.UnsupportedError, match="is a Delta table"):
+        read_hive("ray_delta", url=lab.url)
