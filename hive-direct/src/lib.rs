@@ -40,5 +40,7 @@ pub use inspect::inspect;
 pub use read::{Order, read};
 pub use snapshot::OpenTable;
 #[cfg(feature = "iceberg")]
-pub use snapshot::iceberg::{file_io, iceberg_columns, iceberg_table, load_iceberg};
+pub use snapshot::iceberg::{
+    file_io, iceberg_columns, iceberg_partition, iceberg_table, is_avro_name, load_iceberg,
+};
 pub use storage::{Storage, StorageOptions};

@@ -5,7 +5,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use hive_model::TableName;
-use iceberg::spec::{DataFile, FormatVersion, ManifestContentType};
+use iceberg::spec::{DataFile, FormatVersion, ManifestContentType, PrimitiveType, TableMetadata};
 use iceberg::table::Table;
 use iceberg::transaction::{ApplyTransactionAction, Transaction};
 use iceberg::writer::file_writer::location_generator::{
@@ -17,9 +17,8 @@ use crate::catalog::finish;
 use crate::shipped::{FORMAT, Layout};
 use crate::{DataFiles, Destination, Error, HiveCatalog};
 
-/// Each has the table's own `commit.retry.num-retries` within it. They serve against writers that
-/// take no lock.
-const ATTEMPTS: u32 = 10;
+/// They serve against writers that take no lock.
+const ATTEMPTS: u32 = 40;
 
 /// What an append added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +37,8 @@ impl HiveCatalog {
     pub fn prepare(&self, name: &TableName) -> Result<Destination, Error> {
         let table = self.load(name)?;
         let metadata = table.metadata();
+        self.check_refs(&table)?;
+        check_partitioning(metadata)?;
         let folders = DefaultLocationGenerator::new(metadata).map_err(Error::of_definition)?;
         let mut properties = metadata.properties().clone();
         properties.retain(|key, _| key.starts_with("write."));
@@ -128,6 +129,7 @@ impl HiveCatalog {
             }
         }
         check_layout(destination, &table, &name)?;
+        held.checked = Some(table.clone());
 
         // The catalog comes back, so that the lock is released here and not on the runtime.
         let commit = async move {
@@ -141,6 +143,24 @@ impl HiveCatalog {
             .map(|table| table.metadata().current_snapshot_id())
             .map_err(Error::during("commit the files")))
     }
+}
+
+/// The crate would fail on these only once the files are written, or write manifests that others
+/// cannot read.
+pub(crate) fn check_partitioning(metadata: &TableMetadata) -> Result<(), Error> {
+    metadata.default_partition_type().fields().iter().try_for_each(|field| {
+        let fault = match field.field_type.as_primitive_type() {
+            _ if !hive_direct::is_avro_name(&field.name) => {
+                "its name is not only ASCII letters, digits and `_`"
+            }
+            Some(PrimitiveType::Uuid) => "its values are UUIDs",
+            _ => return Ok(()),
+        };
+        Err(Error::Unsupported(format!(
+            "partition field `{}` cannot be written, as {fault}",
+            field.name
+        )))
+    })
 }
 
 /// Other changes of schema leave the files valid.

@@ -20,12 +20,20 @@ pub struct HiveCatalog {
     storage: Storage,
     /// For one append: the table that it is meant for, and the lock that it holds throughout.
     pub(crate) appending: Option<(Uuid, Arc<Option<TableLock>>)>,
+    /// The state in which that append's files were looked for. Its commit must rest on no other.
+    pub(crate) checked: Option<Table>,
 }
 
 impl HiveCatalog {
     /// `interrupt` ends every later wait for the metastore.
     pub fn new(config: MetastoreConfig, interrupt: &Interrupt, storage: Storage) -> HiveCatalog {
-        HiveCatalog { config, interrupt: interrupt.clone(), storage, appending: None }
+        HiveCatalog {
+            config,
+            interrupt: interrupt.clone(),
+            storage,
+            appending: None,
+            checked: None,
+        }
     }
 
     /// Where its tables' files are read and written.
@@ -46,6 +54,7 @@ impl HiveCatalog {
         creation.location = creation.location.or(database.location.map(inside));
         let build = TableMetadataBuilder::from_table_creation(creation).and_then(|it| it.build());
         let metadata = build.map_err(Error::of_definition)?.metadata;
+        crate::append::check_partitioning(&metadata)?;
         let file =
             MetadataLocation::try_new_with_metadata(&metadata).map_err(Error::of_definition)?;
         // Checked first, so that no file is put into the folder of a table that has the name.
@@ -131,7 +140,8 @@ pub(crate) fn discard(storage: &Storage, paths: Vec<String>) {
     let delete = async move {
         for path in paths {
             if let Err(error) = files.delete(path).await {
-                log::debug!("a file is left behind: {}", Error::during("delete it")(error));
+                log::debug!("files are left behind: {}", Error::during("delete one")(error));
+                break;
             }
         }
     };

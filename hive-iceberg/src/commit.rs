@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use hive_client::{Metastore, TableLock};
 use hive_model::{TableName, TableRecord};
-use iceberg::spec::{MAIN_BRANCH, SnapshotReference, TableMetadata};
+use iceberg::spec::{FormatVersion, MAIN_BRANCH, SnapshotReference, TableMetadata};
 use iceberg::table::Table;
 use iceberg::{MetadataLocation, TableRequirement, TableUpdate};
+use serde_json::Value;
 
+use crate::catalog::finish;
 use crate::{Error, HiveCatalog, record};
 
 /// Before each look at the table, after a swap whose reply did not say that it was made.
@@ -48,6 +50,7 @@ impl HiveCatalog {
                 stale.message()
             )));
         }
+        self.check_refs(&base)?;
         let (after, file) = next(before, base_file, updates).map_err(Error::of_definition)?;
         self.write(&after, &file)?;
         let file = file.to_string();
@@ -100,6 +103,30 @@ impl HiveCatalog {
             }
         }
         self.table(name, after, file)
+    }
+
+    /// The crate forgets a version 1 table's tags and branches, and their snapshots would expire.
+    pub(crate) fn check_refs(&self, table: &Table) -> Result<(), Error> {
+        if table.metadata().format_version() != FormatVersion::V1 {
+            return Ok(());
+        }
+        let file = table.file_io().new_input(table.metadata_location().unwrap_or_default());
+        let bytes = finish(self.storage(), async move { file?.read().await })?;
+        let stored =
+            serde_json::from_slice::<Value>(&bytes.map_err(Error::during("read the metadata"))?);
+        let is_plain = |(name, it): (&String, &Value)| {
+            name == MAIN_BRANCH && it.as_object().is_some_and(|it| it.len() <= 2)
+        };
+        match stored
+            .is_ok_and(|stored| stored["refs"].as_object().into_iter().flatten().all(is_plain))
+        {
+            true => Ok(()),
+            false => Err(Error::Unsupported(
+                "a table of format version 1 with tags, branches or compressed metadata is not \
+                 written; set its format-version to 2"
+                    .into(),
+            )),
+        }
     }
 
     /// Whether `file` is the table's metadata, or was before a later commit.

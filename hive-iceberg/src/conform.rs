@@ -194,6 +194,7 @@ impl Conformer {
                 cast(given, to)
             }
             (Float16 | Float32, Float32 | Float64) => cast(given, wanted),
+            (from, to) if (from.is_floating() || is_decimal(from)) && to.is_integer() => checked(),
             (Date64, Date32) | (Time32(_) | Time64(_), Time64(_)) | (Float64, Float32) => checked(),
             (from, to)
                 if (from.is_integer() && to.is_floating())

@@ -27,6 +27,7 @@ mod commit;
 mod conform;
 mod define;
 mod error;
+mod partition;
 mod record;
 mod shipped;
 mod standard;

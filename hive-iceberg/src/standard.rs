@@ -119,7 +119,8 @@ impl Catalog for HiveCatalog {
 
     async fn load_table(&self, table: &TableIdent) -> Result<Table> {
         let name = name(table)?;
-        self.call(OF_TABLE, move |this| this.load(&name)).await
+        self.call(OF_TABLE, move |this| this.checked.clone().map_or_else(|| this.load(&name), Ok))
+            .await
     }
 
     /// Its files stay.
@@ -162,7 +163,12 @@ impl Catalog for HiveCatalog {
     async fn update_table(&self, mut commit: TableCommit) -> Result<Table> {
         let name = name(commit.identifier())?;
         let (requirements, updates) = (commit.take_requirements(), commit.take_updates());
-        self.call(OF_TABLE, move |this| this.update(&name, requirements, updates)).await
+        let outcome =
+            self.call(OF_TABLE, move |this| this.update(&name, requirements, updates)).await;
+        // Our own append looks for its files again before each retry.
+        outcome.map_err(
+            |error| if self.checked.is_some() { error.with_retryable(false) } else { error },
+        )
     }
 }
 

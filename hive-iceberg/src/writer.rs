@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use arrow_array::RecordBatch;
 use arrow_schema::Schema;
 use hive_direct::Storage;
-use iceberg::arrow::RecordBatchPartitionSplitter;
 use iceberg::spec::{DataFile, DataFileBuilder, DataFileFormat, Datum, PartitionKey, Struct};
 use iceberg::writer::file_writer::ParquetWriterBuilder;
 use iceberg::writer::file_writer::location_generator::{
@@ -21,14 +20,13 @@ use uuid::Uuid;
 
 use crate::catalog::{discard, finish};
 use crate::conform::Conformer;
+use crate::partition::{Splitter, folders};
 use crate::{DataFiles, Destination, Error, Precision};
 
 /// Each open file buffers a row group. Once this much has gone to several, they are all closed.
 const BUFFERED_BYTES: usize = 512 << 20;
 /// A longer bound is left out of the manifest.
 const MAX_BOUND_BYTES: usize = 64;
-/// File systems take 255 bytes in a name. A folder's name means nothing to Iceberg.
-const MAX_FOLDER_BYTES: usize = 120;
 const WRITING: &str = "write a Parquet file";
 
 type Rolling = RollingFileWriter<ParquetWriterBuilder, Places, DefaultFileNameGenerator>;
@@ -45,7 +43,7 @@ pub struct Writer {
 
 struct Files {
     destination: Destination,
-    splitter: Option<RecordBatchPartitionSplitter>,
+    splitter: Option<Splitter>,
     builder: RollingFileWriterBuilder<ParquetWriterBuilder, Places, DefaultFileNameGenerator>,
     open: HashMap<Struct, Rolling>,
     buffered: usize,
@@ -68,9 +66,7 @@ impl Writer {
     ) -> Result<Writer, Error> {
         let (schema, spec) =
             (Arc::new(destination.schema.clone()), Arc::new(destination.spec.clone()));
-        let splitter = (!spec.fields().is_empty()).then(|| {
-            RecordBatchPartitionSplitter::try_new_with_computed_values(schema.clone(), spec)
-        });
+        let splitter = (!spec.fields().is_empty()).then(|| Splitter::new(schema.clone(), spec));
         let places =
             Places { folder: destination.data_folder.as_str().into(), taken: Arc::default() };
         let builder = RollingFileWriterBuilder::new(
@@ -259,13 +255,7 @@ impl Places {
 
 impl LocationGenerator for Places {
     fn generate_location(&self, key: Option<&PartitionKey>, name: &str) -> String {
-        let mut path = format!("{}/", self.folder);
-        if let Some(key) = key.filter(|key| !key.spec().is_unpartitioned()) {
-            for part in key.to_path().split('/') {
-                path += &format!("{}/", &part[..part.floor_char_boundary(MAX_FOLDER_BYTES)]);
-            }
-        }
-        path += name;
+        let path = format!("{}/{}{name}", self.folder, key.map(folders).unwrap_or_default());
         self.taken.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone());
         path
     }

@@ -2,7 +2,8 @@
 //! of ours calls back into Python for them.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
 
 use arrow_ipc::reader::StreamReader;
 use hive_reader::{DataFiles, Destination, Error, ErrorKind, IcebergWriter, NewIcebergTable};
@@ -12,6 +13,8 @@ use pyo3::types::PyBytes;
 use crate::error::{self, OrRaise};
 use crate::hive::Hive;
 use crate::wait;
+
+const RELEASING: Duration = Duration::from_secs(11);
 
 #[pyclass(frozen, module = "hive_reader._native")]
 pub(crate) struct Iceberg(pub(crate) Py<Hive>);
@@ -82,10 +85,13 @@ impl Iceberg {
             .collect::<Result<_, _>>()
             .or_raise(py)?;
         let iceberg = self.0.get().ask(py, |hive| Ok(hive.iceberg()))?;
-        let committer = iceberg.clone();
-        // After Ctrl-C it must not go on waiting for the lock, and commit unseen.
-        let appended = wait::call(py, move || committer.commit(&destination, &files))
-            .inspect_err(|_| iceberg.cancel())?;
+        let (committer, (running, ended)) = (iceberg.clone(), mpsc::channel::<()>());
+        let commit = move || (committer.commit(&destination, &files), running).0;
+        // After Ctrl-C it must not commit unseen, and must release its lock before we may exit.
+        let appended = wait::call(py, commit).inspect_err(|_| {
+            iceberg.cancel();
+            let _ = py.detach(move || ended.recv_timeout(RELEASING));
+        })?;
         Ok((appended.snapshot_id, appended.rows, appended.files))
     }
 }

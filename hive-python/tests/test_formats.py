@@ -82,7 +82,9 @@ def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake):
     catalog = HiveCatalog("lab", uri=lab.facts["metastore"])
     theirs = catalog.load_table("default.py_shared")
     assert ordered(theirs.scan().to_arrow()) == everyday(0, 1, 2)
-    assert ordered(theirs.scan(row_filter="price > -1234567890123455.0000").to_arrow()) == everyday(2)
+    assert ordered(theirs.scan(row_filter="price > -1234567890123455.0000").to_arrow()) == everyday(
+        2
+    )
     assert theirs.properties == {"comment": "Orders", "team": "sales"}
     assert theirs.schema().find_field("price").doc == "in euros"
     assert theirs.current_snapshot().snapshot_id == first.snapshot_id
@@ -90,14 +92,18 @@ def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake):
     theirs.append(pa.Table.from_pylist(everyday(3, 4), SCHEMA))
     theirs.delete("Id = 1")
     theirs.transaction().set_properties(foreign="kept").commit_transaction()
-    lake.iceberg().append("py_shared", pl.from_arrow(pa.Table.from_pylist(everyday(5), SCHEMA).drop_columns("by_key")))
+    lake.iceberg().append(
+        "py_shared", pl.from_arrow(pa.Table.from_pylist(everyday(5), SCHEMA).drop_columns("by_key"))
+    )
     expected = [*everyday(0, 2, 3, 4), {**everyday(5)[0], "by_key": None}]
     assert ordered(read(lake, "py_shared")) == expected
     assert ordered(theirs.refresh().scan().to_arrow()) == expected
     assert theirs.properties["foreign"] == "kept"
 
     assert ordered(read(lake, "py_shared", snapshot=first.snapshot_id)) == everyday(0, 1, 2)
-    assert read(lake, "py_shared", as_of=then, columns=["id"], filter="ID > 1").to_pylist() == [{"Id": 2}]
+    assert read(lake, "py_shared", as_of=then, columns=["id"], filter="ID > 1").to_pylist() == [
+        {"Id": 2}
+    ]
     with pytest.raises(hive_reader.InvalidInputError, match="needs its offset"):
         read(lake, "py_shared", as_of=then.replace(tzinfo=None))
     assert {"region": "north", "moment_day": "1969-12-31"} in lake.partitions("py_shared")
@@ -109,7 +115,7 @@ def test_frames_and_results_are_appended_whole_or_not_at_all(lab, lake, hive, tm
     iceberg.create("py_sources", "id int, name string", location=f"file:{tmp_path}")
     with pytest.raises(hive_reader.ConflictError):
         iceberg.create("py_sources", "id int")
-    frame = pd.DataFrame({"id": [-3, -2, -1], "name": pd.Categorical(["a", "b", "c"])})
+    frame = pd.DataFrame({"id": [-3, None, -1], "name": pd.Categorical(["a", "b", "c"])})
     assert iceberg.append("py_sources", frame[frame["name"] != "b"]).rows == 2
     assert iceberg.append("py_sources", hive.table("numbers")).rows == len(NUMBERS)
     assert iceberg.append("py_sources", hive.table("numbers", limit=0)).snapshot_id is None
@@ -147,6 +153,11 @@ def test_rays_tasks_write_files_and_the_driver_commits_once(lab, lake, options, 
     lenient.context.max_errored_blocks = 1
     with pytest.raises(hive_reader.UnsupportedError, match="max_errored_blocks"):
         lenient.write_datasink(sink)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(vars(context), "_checkpoint_config", object())
+        with pytest.raises(hive_reader.UnsupportedError, match="checkpoint_config"):
+            IcebergDatasink("ray_sink", **options)
 
     pinned = read_hive("ray_sink", route="auto", split_size=1, **options)
     lake.iceberg().append("ray_sink", pa.table({"id": [-1], "q": [1]}))

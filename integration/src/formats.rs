@@ -201,7 +201,6 @@ impl Lake {
         let width = theirs.fields().len() - filters.len();
         let (own, spark) = (shapes(ours.fields()), shapes(&theirs.fields()[..width]));
         ensure!(own == spark, "the columns are\n{own}\nand Spark's are\n{spark}");
-        ensure!(answer.num_rows() == count, "Spark has {} rows", answer.num_rows());
 
         let all: Vec<usize> = (0..width).collect();
         let expected = |columns: &[usize], filter: Option<usize>| {
@@ -218,6 +217,7 @@ impl Lake {
             (0..answer.num_rows()).filter(passes).map(line).collect::<Result<Vec<_>>>()
         };
         same("the whole", rows::lines(scan.clone().read())?, expected(&all, None)?)?;
+        ensure!(answer.num_rows() == count, "both have {} rows", answer.num_rows());
         for (index, filter) in filters.iter().enumerate() {
             same(
                 filter,
@@ -295,8 +295,9 @@ impl Lake {
 fn same(what: &str, mut ours: Vec<String>, mut spark: Vec<String>) -> Result<()> {
     ours.sort();
     spark.sort();
-    let only =
-        |one: &[String], other: &[String]| one.iter().find(|line| !other.contains(line)).cloned();
+    let only = |one: &[String], other: &[String]| {
+        one.iter().filter(|line| !other.contains(line)).take(3).cloned().collect::<Vec<_>>()
+    };
     let (own, theirs) = (only(&ours, &spark), only(&spark, &ours));
     ensure!(
         ours == spark,

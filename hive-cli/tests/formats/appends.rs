@@ -63,7 +63,7 @@ fn spark_reads_what_the_command_wrote_and_adds_to_it() -> Result<()> {
     client.swap_table(stored, None)?;
     assert!(cli(&["iceberg", "append", table, &arrow]).starts_with("appended: 20 rows in "));
 
-    let filters = [FILTERS, &["ratio > 15"]].concat();
+    let filters = [FILTERS, &["ratio < 5"]].concat();
     lake.check_at("ours_source", table, &|scan| scan, 60, &filters)?;
     lake.check(table, 60, &filters)?;
     // Here Spark skips files by our partitions and metrics.
@@ -169,6 +169,48 @@ fn a_long_string_in_one_row_group_does_not_hide_the_file() -> Result<()> {
 }
 
 #[test]
+fn the_last_second_of_a_day_before_1970_stays_in_its_day() -> Result<()> {
+    let (lake, table) = (lake(Iceberg), "ours_early");
+    lake.create(table, "id int, moment timestamp, same timestamp", "days(moment), same", "")?;
+    let moment = "timestamp'1969-12-30 23:59:59.5Z'";
+    lake.run(table, &[&format!("INSERT INTO {{t}} VALUES (1, {moment}, {moment})")])?;
+    lake.hive(&[])?.iceberg().append(table, lake.scan(table)?.read()?)?;
+    assert_eq!(
+        cli(&["partitions", table]),
+        "same,moment_day\n1969-12-30T23:59:59.5+00:00,1969-12-30\n"
+    );
+    lake.check(table, 2, &["moment >= '1969-12-30 23:59:59.25Z'"])
+}
+
+#[test]
+fn tables_that_the_crate_would_spoil_are_not_written() -> Result<()> {
+    let lake = lake(Iceberg);
+    let prepare = |table| {
+        lake.hive(&[])
+            .unwrap()
+            .iceberg()
+            .prepare(table)
+            .map(drop)
+            .map_err(|error| error.to_string())
+    };
+    lake.create("ours_tagged", "id int", "", "'format-version'='1'")?;
+    lake.run("ours_tagged", &["INSERT INTO {t} VALUES (1)"])?;
+    assert_eq!(prepare("ours_tagged"), Ok(()));
+    lake.run("ours_tagged", &["ALTER TABLE {t} CREATE TAG kept"])?;
+    assert!(prepare("ours_tagged").unwrap_err().contains("tags, branches"));
+
+    lake.create("ours_dashed", "id int, `event-type` string", "`event-type`", "")?;
+    lake.run("ours_dashed", &["INSERT INTO {t} VALUES (1, 'a')"])?;
+    assert!(prepare("ours_dashed").unwrap_err().contains("`event-type` cannot be written"));
+    cli_fails(
+        &["iceberg", "create", "dashed", "--schema", "`a-b` int", "--partition-by", "a-b"],
+        8,
+        "`a-b`",
+    );
+    lake.refuses("ours_dashed", "partition field `event-type`")
+}
+
+#[test]
 fn values_are_converted_exactly_or_nothing_is_added() -> Result<()> {
     let (lake, table) = (lake(Iceberg), "ours_strict");
     lake.create(
@@ -207,9 +249,9 @@ fn values_are_converted_exactly_or_nothing_is_added() -> Result<()> {
         (vec![two(), time("wall")], ErrorKind::Conversion, "timestamp_truncate"),
         (vec![two(), time("moment")], ErrorKind::SchemaMismatch, "column `moment` is Timestamp"),
         (
-            vec![("id", Arc::new(Float64Array::from(vec![1.0])) as ArrayRef)],
-            ErrorKind::SchemaMismatch,
-            "Float64",
+            vec![("id", Arc::new(Float64Array::from(vec![1.5])) as ArrayRef)],
+            ErrorKind::Conversion,
+            "does not fit",
         ),
         (vec![two(), time("other")], ErrorKind::SchemaMismatch, "no column `other`"),
         (vec![price(1230)], ErrorKind::SchemaMismatch, "lacks column `id`"),

@@ -32,7 +32,7 @@ fn an_everyday_table_from_its_checkpoint() -> Result<()> {
 
     let looked_at = |filter| cli(&["explain", table, "--route", "direct", "--where", filter]);
     assert!(
-        looked_at("region = 'north'").contains("files: 2 of 2\n"),
+        looked_at("region = 'north'").contains("files: 1 of 1\n"),
         "{}",
         looked_at("region = 'north'")
     );

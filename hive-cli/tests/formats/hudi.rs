@@ -13,6 +13,7 @@ use crate::{cli, cli_fails, files, folder, lab, lake, without};
 const KEYS: &str = "primaryKey='id', preCombineField='small'";
 /// Keeping the metadata table doubles the time of each write.
 const LISTED: &str = "'hoodie.metadata.enable'='false'";
+const UNCOMPACTED: &str = "'hoodie.compact.inline'='false'";
 
 #[test]
 fn copy_on_write() -> Result<()> {
@@ -80,7 +81,7 @@ fn a_nested_timestamp_is_read_from_base_files_alone() -> Result<()> {
 #[test]
 fn merge_on_read_under_its_three_names() -> Result<()> {
     let (lake, table) = (lake(Hudi), "hudi_mor");
-    lake.everyday_table(table, &format!("type='mor', {KEYS}"))?;
+    lake.everyday_table(table, &format!("type='mor', {KEYS}, {UNCOMPACTED}"))?;
     let pinned = lake.scan(table)?.plan()?;
     assert!(!pinned.explain().contains("deletes or updates: 0"), "{}", pinned.explain());
     let before = rows::sorted(lake.scan(table)?.read())?;
@@ -126,7 +127,7 @@ fn compaction_in_both_table_versions() -> Result<()> {
         };
         // Under this index, new rows go to logs with no base file.
         let properties = format!(
-            "type='mor', {KEYS}, {LISTED}, 'hoodie.table.version'='{version}', 'hoodie.write.table.version'='{version}', \
+            "type='mor', {KEYS}, {LISTED}, {UNCOMPACTED}, 'hoodie.table.version'='{version}', 'hoodie.write.table.version'='{version}', \
              'hoodie.write.auto.upgrade'='false', 'hoodie.index.type'='INMEMORY'"
         );
         lake.create(table, "id int, small int, name string", "", &properties)?;
@@ -144,6 +145,7 @@ fn compaction_in_both_table_versions() -> Result<()> {
             table,
             &[&compaction("SCHEDULE"), "UPDATE {t} SET name = 'second' WHERE id > 20"],
         )?;
+        assert_eq!(files(&folder(lake, table), ".compaction.").len(), 1);
         match version {
             6 => lake.refuses(table, "compaction is pending")?,
             _ => lake.check(table, 25, &["name = 'second'"])?,

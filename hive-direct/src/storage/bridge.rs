@@ -51,6 +51,24 @@ impl Bridge {
         patience: Duration,
         future: impl Future<Output = Result<T, Problem>> + Send + 'static,
     ) -> Result<T, Problem> {
+        self.wait_until(&self.should_stop, patience, future)
+    }
+
+    /// For cleaning up, which goes on after a request to stop.
+    #[cfg(feature = "iceberg")]
+    pub(super) fn wait_briefly<T: Send + 'static>(
+        &self,
+        future: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.wait_until(&|| false, Duration::from_secs(10), future)
+    }
+
+    fn wait_until<T: Send + 'static>(
+        &self,
+        should_stop: &dyn Fn() -> bool,
+        patience: Duration,
+        future: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
         let patience = patience.min(self.patience);
         let (sender, receiver) = mpsc::channel();
         let task = self.handle()?.spawn(async move { sender.send(future.await).is_ok() });
@@ -61,7 +79,7 @@ impl Bridge {
                 Err(RecvTimeoutError::Disconnected) => {
                     break Problem::Storage("its client failed".into());
                 }
-                Err(_) if (self.should_stop)() => break Problem::Stopped,
+                Err(_) if should_stop() => break Problem::Stopped,
                 Err(_) if started.elapsed() > patience => {
                     break Problem::Storage(format!("it was silent for {patience:?}"));
                 }

@@ -51,11 +51,15 @@ impl Storage {
 
     pub(crate) fn delete(&self, location: &str) -> Result<(), Problem> {
         match self.store(location)? {
+            (Store::Local, path) if !Path::new(&path).exists() => Ok(()),
             (Store::Local, path) => fs::remove_file(path).map_err(failed),
-            (Store::Object(bucket), path) => self.bridge.wait(async move {
-                bucket.delete(&object::key(&path)?).await.map_err(object::failed)
+            (Store::Object(bucket), path) => self.bridge.wait_briefly(async move {
+                match bucket.delete(&object::key(&path)?).await {
+                    Err(object_store::Error::NotFound { .. }) => Ok(()),
+                    other => other.map_err(object::failed),
+                }
             }),
-            (Store::Hdfs(client), path) => self.bridge.wait(async move {
+            (Store::Hdfs(client), path) => self.bridge.wait_briefly(async move {
                 client.delete(&path, false).await.map(drop).map_err(hdfs::failed)
             }),
         }

@@ -65,7 +65,9 @@ class Iceberg:
             {
                 "name": name,
                 "schema": schema if isinstance(schema, str) else _stream(_pa().schema(schema)),
-                "partition_by": [partition_by] if isinstance(partition_by, str) else [*partition_by],
+                "partition_by": [partition_by]
+                if isinstance(partition_by, str)
+                else [*partition_by],
                 "location": location,
                 "column_comments": dict(column_comments or {}),
                 "properties": {**(properties or {}), **noted},
@@ -93,6 +95,8 @@ def write_files(
     with closing(iceberg.writer(destination)) as writer:
         for table in tables:
             rows = max(1, _CHUNK_BYTES * table.num_rows // max(1, table.get_total_buffer_size()))
+            # Each slice of a view would carry all of its column's text.
+            rows = max(1, table.num_rows) if "_view" in str(table.schema.types) else rows
             for start in range(0, max(1, table.num_rows), rows):
                 writer.write(_stream(table.schema, table.slice(start, rows)))
         return writer.finish()

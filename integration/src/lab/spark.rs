@@ -73,6 +73,8 @@ impl Format {
                 "spark.sql.catalog.spark_catalog=org.apache.iceberg.spark.SparkSessionCatalog",
                 "spark.sql.catalog.spark_catalog.type=hive",
                 "spark.sql.catalog.spark_catalog.cache-enabled=false",
+                // It keeps equality deletes in the type that their column had before a promotion.
+                "spark.sql.iceberg.executor-cache.enabled=false",
             ],
             Format::Delta => &[
                 "spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",

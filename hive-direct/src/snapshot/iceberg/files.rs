@@ -14,7 +14,7 @@ use iceberg::spec::{
 };
 
 use super::filter::{Terms, was_promoted};
-use super::{Iceberg, failed, schema};
+use super::{Iceberg, failed, is_avro_name, schema};
 use crate::snapshot::stored::{Changes, Identity, Positions, State};
 use crate::snapshot::{pushdown, refused};
 use crate::{Error, Problem};
@@ -54,6 +54,14 @@ impl Iceberg {
 
     pub(super) fn tasks(&self, filter: Option<Predicate>) -> Result<Vec<FileScanTask>, Error> {
         let Some(snapshot) = self.snapshot.clone() else { return Ok(Vec::new()) };
+        let mut keys = self.table.metadata().partition_specs_iter().flat_map(|spec| spec.fields());
+        if let Some(key) = keys.find(|key| !is_avro_name(&key.name)) {
+            return Err(refused(format!(
+                "the Iceberg crate cannot read partition field `{}`, whose name is not only ASCII \
+                 letters, digits and `_`",
+                key.name
+            )));
+        }
         let (table, is_whole) = (self.table.clone(), filter.is_none());
         let plan = async move {
             let manifests = table.manifest_list_reader(&snapshot).load().await?;

@@ -55,6 +55,10 @@ impl Dialect for Terms<'_> {
             (PrimitiveType::Int, &Value::Int(number)) => Datum::int(i32::try_from(number).ok()?),
             (PrimitiveType::Long, &Value::Int(number)) => Datum::long(i64::try_from(number).ok()?),
             (PrimitiveType::Date, &Value::Int(days)) => Datum::date(days.try_into().ok()?),
+            // The crate takes the last second of such a day for the next day's.
+            (PrimitiveType::Timestamp | PrimitiveType::Timestamptz, Value::Int(..0)) => {
+                return None;
+            }
             (PrimitiveType::Timestamp, &Value::Int(nanos)) => {
                 Datum::timestamp_micros(micros(nanos)?)
             }

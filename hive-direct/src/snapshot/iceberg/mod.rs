@@ -10,7 +10,10 @@ use std::collections::BTreeSet;
 
 use hive_model::{Column, Partition};
 use hive_planner::{DirectScan, Piece, Pointer, Version};
-use iceberg::spec::{NestedFieldRef, Schema, SchemaRef, SnapshotRef, TableMetadata, Transform};
+use iceberg::scan::FileScanTask;
+use iceberg::spec::{
+    NestedFieldRef, PartitionSpec, Schema, SchemaRef, SnapshotRef, Struct, TableMetadata, Transform,
+};
 use iceberg::table::Table;
 use iceberg::{ErrorKind, NamespaceIdent, Runtime, TableIdent};
 
@@ -130,26 +133,30 @@ impl Metadata for Iceberg {
         if self.table.metadata().partition_specs_iter().all(|spec| spec.is_unpartitioned()) {
             return Err(refused("the table is not partitioned"));
         }
-        let mut found = BTreeSet::new();
-        for task in self.tasks(None)? {
-            let (Some(spec), Some(values)) = (task.partition_spec(), task.partition()) else {
-                continue;
-            };
-            let types = spec.partition_type(task.schema()).map_err(failed("its partition spec"))?;
-            let fields = spec.fields().iter().zip(types.fields()).zip(values.iter());
-            let pairs: Vec<_> = fields
-                .filter(|((field, _), _)| field.transform != Transform::Void)
-                .map(|((field, typed), value)| {
-                    (
-                        field.name.clone(),
-                        schema::partition_text(field.transform, &typed.field_type, value),
-                    )
-                })
-                .collect();
-            found.insert(pairs);
-        }
+        let partition = |task: &FileScanTask| {
+            Some(iceberg_partition(task.partition_spec()?, task.schema(), task.partition()?).values)
+        };
+        let found: BTreeSet<_> = self.tasks(None)?.iter().filter_map(partition).collect();
         Ok(found.into_iter().map(Partition::new).collect())
     }
+}
+
+/// A partition's fields, with their values as text.
+pub fn iceberg_partition(spec: &PartitionSpec, schema: &Schema, values: &Struct) -> Partition {
+    let types = spec.partition_type(schema).unwrap_or_default();
+    let fields = spec.fields().iter().zip(types.fields()).zip(values.iter());
+    let pairs = fields.filter(|((field, _), _)| field.transform != Transform::Void).map(
+        |((field, typed), value)| {
+            (field.name.clone(), schema::partition_text(field.transform, &typed.field_type, value))
+        },
+    );
+    Partition::new(pairs.collect())
+}
+
+/// Other writers escape any other name in a manifest, which the crate neither does nor undoes.
+pub fn is_avro_name(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 fn runtime(storage: &Storage) -> Result<Runtime, Problem> {

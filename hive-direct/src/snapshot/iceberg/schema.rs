@@ -93,6 +93,16 @@ pub(super) fn value(literal: &Literal, kind: &Type) -> Option<Value> {
 
 /// As Iceberg's Java library names a partition's folder, where the crate would print a count.
 pub(super) fn partition_text(transform: Transform, kind: &Type, value: Option<&Literal>) -> String {
+    // The crate panics on some before 1970.
+    let is_time =
+        matches!(hive_type(kind), HiveType::Timestamp | HiveType::TimestampWithLocalTimeZone);
+    if let Some(Value::Int(nanos)) =
+        value.filter(|_| is_time).and_then(|literal| self::value(literal, kind))
+        && let Ok(time) = jiff::Timestamp::from_nanosecond(nanos)
+    {
+        let is_instant = hive_type(kind) == HiveType::TimestampWithLocalTimeZone;
+        return time.to_string().replace('Z', if is_instant { "+00:00" } else { "" });
+    }
     let Some(Literal::Primitive(PrimitiveLiteral::Int(count))) = value else {
         return transform.to_human_string(kind, value);
     };

@@ -14,6 +14,11 @@ from .._errors import UnsupportedError
 from .._iceberg import Appended, write_files
 from ._credentials import ON_THIS_NODE, Credentials
 
+_HIDDEN = (
+    "max_errored_blocks would hide a failed task, and part of the rows would be committed; set it "
+    "to 0"
+)
+
 
 class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
     """Appends to an Iceberg table: tasks write files, and the driver publishes them in one commit.
@@ -28,7 +33,7 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
 
     def __init__(self, table: str, *, url: str | None = None, **options: Option) -> None:
         """`table` must exist. `url` and `options` are as for `hive_reader.connect`."""
-        _check_whole(DataContext.get_current().max_errored_blocks)
+        _check(DataContext.get_current())
         config = Config.of(url, options)
         hive = config.open()
         self._iceberg = hive.iceberg()
@@ -41,29 +46,34 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
     def supports_distributed_writes(self) -> bool:
         return not self._credentials.stay_on_driver_node
 
-    def write(self, blocks: Iterable[Any], ctx: object) -> tuple[bytes, int]:
+    def write(self, blocks: Iterable[Any], ctx: object) -> bytes | None:
+        # Only a task sees its own Dataset's context. This one would swallow what it raised.
+        context = DataContext.get_current()
+        if context.max_errored_blocks != 0:
+            return None
+        _check(context)
         tables = (BlockAccessor.for_block(block).to_arrow() for block in blocks)
         # Ray's empty blocks can have any schema, or none.
         tables = (table for table in tables if table.num_rows)
-        iceberg = self._credentials.for_storage().iceberg()
-        files = write_files(iceberg, self._destination, tables)
-        # Only a task sees the context of its own Dataset.
-        return files, DataContext.get_current().max_errored_blocks
+        return write_files(self._credentials.for_storage().iceberg(), self._destination, tables)
 
     def on_write_complete(self, write_result: Any) -> None:
-        for _, errored_blocks in write_result.write_returns:
-            _check_whole(errored_blocks)
-        files = [files for files, _ in write_result.write_returns]
-        self.appended = Appended(*self._iceberg.commit(self._destination, files))
+        if None in write_result.write_returns:
+            raise UnsupportedError(_HIDDEN)
+        self.appended = Appended(
+            *self._iceberg.commit(self._destination, write_result.write_returns)
+        )
 
     def __getstate__(self) -> dict[str, object]:
         """The metastore's credentials stay with the driver."""
         return {name: value for name, value in vars(self).items() if name != "_iceberg"}
 
 
-def _check_whole(max_errored_blocks: int) -> None:
-    if max_errored_blocks != 0:
+def _check(context: DataContext) -> None:
+    if context.max_errored_blocks != 0:
+        raise UnsupportedError(_HIDDEN)
+    if getattr(context, "checkpoint_config", None) is not None:
         raise UnsupportedError(
-            "max_errored_blocks would hide a failed task, and part of the rows would be "
-            "committed; set it to 0"
+            "with checkpoint_config, Ray counts rows as written before they are committed, and a "
+            "second run would leave them out; unset it"
         )

@@ -98,7 +98,10 @@ def read_hive(
         asked = Table(table, column_names(columns), condition(filter), row_limit(limit), route)
         plan = _plan(hive, asked, version(snapshot, as_of))
     elif query is not None and table is None:
-        if any(each is not None for each in (columns, filter, limit, snapshot, as_of)) or route == "direct":
+        if (
+            any(each is not None for each in (columns, filter, limit, snapshot, as_of))
+            or route == "direct"
+        ):
             raise InvalidInputError(
                 "a query is sent as written, so `columns`, `filter`, `limit` and `route` need "
                 "`table`, as an earlier snapshot does"
