@@ -73,7 +73,9 @@ impl<'a> Footers<'a> {
     ) -> Result<ControlFlow<()>, Error> {
         for files in files.chunks(self.wave) {
             let look = |piece: Piece| {
-                guarded(&piece.path.clone(), || look_at(scan, self.pinned, piece, storage))
+                guarded(&Pinned::place(self.pinned, &piece.path), || {
+                    look_at(scan, self.pinned, piece, storage)
+                })
             };
             let pieces = workers::map(files.to_vec(), self.threads, look);
             for (mut piece, groups) in sift(pieces, &mut self.refusals)? {

@@ -47,7 +47,9 @@ pub fn read(
     let waits = scan.pieces.iter().any(|piece| Storage::is_remote(&piece.path));
     let threads = if order == Order::Fixed { 1 } else { workers::cores() << usize::from(waits) };
     let outcomes = workers::map(units.collect(), threads, |(piece, group, opened)| {
-        let outcome = guarded(&piece.path, || reading.group(piece, group, &opened));
+        let outcome = guarded(&Pinned::place(reading.pinned.as_ref(), &piece.path), || {
+            reading.group(piece, group, &opened)
+        });
         // What is cut short by the first failure is not an error of its own.
         outcome.err().filter(|_| !reading.failed.swap(true, Ordering::SeqCst))
     });

@@ -225,7 +225,7 @@ fn in_use(offsets: &OffsetBuffer<i32>, values: &ArrayRef) -> (OffsetBuffer<i32>,
     )
 }
 
-fn per_second(unit: &TimeUnit) -> i64 {
+pub(crate) fn per_second(unit: &TimeUnit) -> i64 {
     match unit {
         TimeUnit::Second => 1,
         TimeUnit::Millisecond => 1000,

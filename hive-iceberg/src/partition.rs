@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Date32Type, Int64Type};
 use arrow_array::{ArrayRef, RecordBatch, StructArray};
-use arrow_schema::{DataType, TimeUnit};
+use arrow_schema::DataType;
 use hive_model::text::SECONDS_PER_DAY;
 use iceberg::Result;
 use iceberg::arrow::{
@@ -13,6 +13,9 @@ use iceberg::arrow::{
 };
 use iceberg::spec::{PartitionKey, PartitionSpecRef, SchemaRef, Transform};
 use url::form_urlencoded::Serializer;
+
+use crate::Error;
+use crate::conform::per_second;
 
 /// File systems take 255 bytes in a name. A folder's name means nothing to Iceberg.
 const MAX_FOLDER_BYTES: usize = 120;
@@ -52,11 +55,26 @@ impl Splitter {
         for ((key, value), source) in
             self.spec.fields().iter().zip(&mut values).zip(sources.as_struct().columns())
         {
+            // The crate panics as it names such a partition in the snapshot's summary.
+            if let (Transform::Identity, DataType::Timestamp(unit, Some(_))) =
+                (key.transform, source.data_type())
+            {
+                let ticks = arrow_cast::cast(source, &DataType::Int64)?;
+                if ticks
+                    .as_primitive::<Int64Type>()
+                    .iter()
+                    .flatten()
+                    .any(|ticks| ticks % per_second(unit) < 0)
+                {
+                    let fault = "a partition's timestamp is before 1970 and has a fraction";
+                    let kind = iceberg::ErrorKind::DataInvalid;
+                    return Err(Error::Value(key.name.clone(), fault).into_standard(kind, kind));
+                }
+            }
             if let (Transform::Day, DataType::Timestamp(unit, _)) =
                 (key.transform, source.data_type())
             {
-                let day = SECONDS_PER_DAY
-                    * if *unit == TimeUnit::Nanosecond { 1_000_000_000 } else { 1_000_000 };
+                let day = SECONDS_PER_DAY * per_second(unit);
                 let ticks = arrow_cast::cast(source, &DataType::Int64)?;
                 *value = Arc::new(
                     ticks

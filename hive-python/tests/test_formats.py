@@ -13,6 +13,8 @@ import pyarrow as pa
 import pytest
 import ray
 from consumers import NUMBERS
+from hive_metastore.ThriftHiveMetastore import Client
+from hive_metastore.ttypes import GetTableRequest
 from hive_reader.ray import IcebergDatasink, MetastoreCatalog, read_hive
 from pyiceberg.catalog.hive import HiveCatalog
 from ray.data.expressions import col
@@ -37,7 +39,7 @@ def everyday(*ids):
             "Id": n,
             "price": Decimal("-1234567890123456.7891") + n,
             "moment": datetime(1969, 12, 31, 23, 59, 59, n, UTC),
-            "wall": datetime(9999, 12, 31, 23, 59, 59, n),  # noqa: DTZ001
+            "wall": datetime(9999, 12, 31, 23, 59, 59, n),
             "day": date(2026, 1, 1 + n),
             "who": {"tags": ["é", None], "age": n} if n % 2 else None,
             "by_key": [("k", n / 3)],
@@ -66,7 +68,12 @@ def read(lake, table, **more):
     return lake.table(table, route="direct", **more).to_arrow()
 
 
-def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake):
+def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake, monkeypatch):
+    # pyiceberg makes a call that Hive 4.0.1 has dropped.
+    def get_table(client, dbname, tbl_name):
+        return client.get_table_req(GetTableRequest(dbname, tbl_name)).table
+
+    monkeypatch.setattr(Client, "get_table", get_table)
     lake.iceberg().create(
         "py_shared",
         SCHEMA,
@@ -147,7 +154,7 @@ def test_rays_tasks_write_files_and_the_driver_commits_once(lab, lake, options, 
         assert batch["id"].max() < 19_000
         return batch
 
-    with pytest.raises(AssertionError):
+    with pytest.raises(ray.exceptions.RayTaskError):
         source.map_batches(fail_late).write_datasink(IcebergDatasink("ray_sink", **options))
     lenient = ray.data.range(3)
     lenient.context.max_errored_blocks = 1

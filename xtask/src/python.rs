@@ -56,12 +56,17 @@ pub(crate) fn release_wheel(folder: &Path) -> Result<PathBuf> {
     build(maturin, folder)
 }
 
+/// The Python that has the tests' libraries.
+pub(crate) fn for_tests() -> Result<PathBuf> {
+    Ok(machine::python_tools("python-tests", FOR_TESTS)?.join("python"))
+}
+
 /// Tests an unoptimised wheel. `arguments` go to pytest.
 pub(crate) fn test(arguments: &[String]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let tools = machine::python_tools("python-build", &[MATURIN])?;
     let wheel = build(maturin(&tools, "--compatibility linux")?, scratch.path())?;
-    let python = machine::python_tools("python-tests", FOR_TESTS)?.join("python");
+    let python = for_tests()?;
     install(&python, &["--force-reinstall", "--no-deps", &wheel.display().to_string()])?;
     pytest(&python, arguments)
 }

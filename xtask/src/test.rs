@@ -1,8 +1,9 @@
 //! `cargo xtask test`: the quick checks first, then the tests that start servers.
 
 use std::process::Command;
+use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use integration::lab::{Format, HIVE_3_1, HIVE_4_0, Minio};
 use integration::machine;
 
@@ -22,22 +23,22 @@ pub(crate) fn run(full: bool) -> Result<()> {
     machine::run(&mut cargo::command("fmt --all --check"))?;
     python::lint()?;
     machine::build_tools()?;
-    machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
-    ))?;
-    // The library's default build, which needs no system library.
-    machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
-
     // Here rather than inside a test, where a question from sudo would go unseen.
-    HIVE_4_0.jars()?;
-    Format::ALL.iter().try_for_each(|format| format.jars().map(drop))?;
+    machine::jdk(17)?;
+    machine::require("maven", &["which", "mvn"])?;
     machine::Unpacked::daemons()?;
     machine::require("bsdutils", &["script", "--version"])?;
+    // Downloading mostly waits, so it goes on beside the compiler.
+    let downloads = thread::spawn(download);
+    let compiled = compile();
+    downloads.join().map_err(|_| anyhow!("a download panicked"))?.and(compiled)?;
+
     machine::run(&mut cargo::command("test --locked --workspace --no-fail-fast"))?;
     storage()?;
     matrix::run(&Choice { hive: vec![HIVE_4_0.name.into()], ..Choice::default() })?;
     python::test(&[])?;
     if full {
+        lint_features()?;
         python::test_installs()?;
         python::test(&["hive-python/tests/on_demand/check_cluster.py".into()])?;
         machine::run(&mut cargo::command(
@@ -49,6 +50,32 @@ pub(crate) fn run(full: bool) -> Result<()> {
     }
     println!("All checks passed.");
     Ok(())
+}
+
+fn download() -> Result<()> {
+    HIVE_4_0.jars()?;
+    Format::ALL.iter().try_for_each(|format| format.jars().map(drop))?;
+    Minio::install()?;
+    python::for_tests().map(drop)
+}
+
+fn compile() -> Result<()> {
+    machine::run(&mut cargo::command(
+        "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
+    ))?;
+    // The library's default build, which needs no system library.
+    machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
+    machine::run(&mut cargo::command("test --locked --workspace --no-run"))
+}
+
+/// Each table format must build without the others.
+fn lint_features() -> Result<()> {
+    ["direct", "iceberg", "delta", "hudi"].iter().try_for_each(|feature| {
+        let arguments = format!(
+            "clippy --locked --package hive-reader --features {feature} -- --deny warnings"
+        );
+        machine::run(&mut cargo::command(&arguments))
+    })
 }
 
 /// The tests against MinIO and HDFS, which have no network to download from.

@@ -171,15 +171,23 @@ fn a_long_string_in_one_row_group_does_not_hide_the_file() -> Result<()> {
 #[test]
 fn the_last_second_of_a_day_before_1970_stays_in_its_day() -> Result<()> {
     let (lake, table) = (lake(Iceberg), "ours_early");
-    lake.create(table, "id int, moment timestamp, same timestamp", "days(moment), same", "")?;
-    let moment = "timestamp'1969-12-30 23:59:59.5Z'";
-    lake.run(table, &[&format!("INSERT INTO {{t}} VALUES (1, {moment}, {moment})")])?;
-    lake.hive(&[])?.iceberg().append(table, lake.scan(table)?.read()?)?;
-    assert_eq!(
-        cli(&["partitions", table]),
-        "same,moment_day\n1969-12-30T23:59:59.5+00:00,1969-12-30\n"
-    );
-    lake.check(table, 2, &["moment >= '1969-12-30 23:59:59.25Z'"])
+    lake.create(table, "id int, moment timestamp", "days(moment)", "")?;
+    lake.run(table, &["INSERT INTO {t} VALUES (1, timestamp'1969-12-30 23:59:59.5Z')"])?;
+    let append = || {
+        lake.hive(&[])?
+            .iceberg()
+            .append(table, lake.scan(table)?.read()?)
+            .map_err(anyhow::Error::from)
+    };
+    append()?;
+    assert_eq!(cli(&["partitions", table]), "moment_day\n1969-12-30\n");
+    lake.run(
+        table,
+        &["ALTER TABLE {t} ADD PARTITION FIELD moment", "INSERT INTO {t} SELECT * FROM {t}"],
+    )?;
+    assert!(cli(&["partitions", table]).contains("1969-12-30T23:59:59.5+00:00"));
+    assert!(append().unwrap_err().to_string().contains("before 1970 and has a fraction"));
+    lake.check(table, 4, &["moment >= '1969-12-30 23:59:59.25Z'"])
 }
 
 #[test]

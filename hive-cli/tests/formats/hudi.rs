@@ -79,6 +79,41 @@ fn a_nested_timestamp_is_read_from_base_files_alone() -> Result<()> {
 }
 
 #[test]
+fn repeated_keys_bare_folders_and_a_promoted_float() -> Result<()> {
+    let (lake, table) = (lake(Hudi), "hudi_repeats");
+    let bare = "'hoodie.datasource.write.hive_style_partitioning'='false'";
+    lake.create(
+        table,
+        "id int, small int, ratio float, owner string",
+        "owner",
+        &format!("type='mor', {KEYS}, {LISTED}, {bare}"),
+    )?;
+    lake.run(
+        table,
+        &[
+            "SET hoodie.spark.sql.insert.into.operation=bulk_insert; \
+         INSERT INTO {t} SELECT id % 3, id, 0.1, 'ana' FROM range(6)",
+            "DELETE FROM {t} WHERE id = 1",
+        ],
+    )?;
+    lake.check(table, 4, &["owner = 'ana'", "owner = 'bo'"])?;
+
+    let hoodie = folder(lake, table).join(".hoodie/timeline");
+    let first = files(&hoodie, ".deltacommit").remove(0);
+    let instant = &first.file_name().unwrap().to_str().unwrap()[..17];
+    fs::create_dir_all(hoodie.join("history"))?;
+    let gap =
+        [hoodie.join(format!("{instant}_{instant}.savepoint")), hoodie.join("history/_version_")];
+    gap.iter().try_for_each(|path| fs::write(path, ""))?;
+    lake.refuses(table, "starts at a savepoint")?;
+    gap.iter().try_for_each(fs::remove_file)?;
+
+    lake.run(table, &["ALTER TABLE {t} CHANGE COLUMN ratio ratio double"])?;
+    lake.refuses(table, "Float32 where the table has double")?;
+    lake.refuses(table, "partition=*/")
+}
+
+#[test]
 fn merge_on_read_under_its_three_names() -> Result<()> {
     let (lake, table) = (lake(Hudi), "hudi_mor");
     lake.everyday_table(table, &format!("type='mor', {KEYS}, {UNCOMPACTED}"))?;
@@ -153,5 +188,10 @@ fn compaction_in_both_table_versions() -> Result<()> {
         lake.run(table, &[&compaction("RUN")])?;
         lake.check(table, 25, &["name = 'second'"])?;
     }
+
+    // What a streaming writer commits when it has had no rows.
+    let idle = r#"{"partitionToWriteStats":{},"extraMetadata":{"schema":""}}"#;
+    fs::write(folder(lake, "hudi_v6").join(".hoodie/29990101000000000.deltacommit"), idle)?;
+    assert_eq!(rows::lines(lake.scan("hudi_v6")?.read())?.len(), 25);
     Ok(())
 }

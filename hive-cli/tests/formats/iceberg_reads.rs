@@ -293,6 +293,13 @@ fn what_cannot_be_read_is_refused_by_name() -> Result<()> {
     fs::write(&file, &original[..original.len() / 2])?;
     lake.refuses(table, "damaged")?;
     fs::write(&file, &original)?;
+    let manifest = files(&folder(lake, table), "-m0.avro").remove(0);
+    let whole = fs::read(&manifest)?;
+    let header =
+        whole.windows(16).position(|bytes| bytes == &whole[whole.len() - 16..]).unwrap() + 16;
+    fs::write(&manifest, &whole[..header])?;
+    lake.refuses(table, "not as the table's metadata says")?;
+    fs::write(&manifest, whole)?;
     without(&files(&folder(lake, table), "k=2"), || lake.refuses(table, "a file is missing"))?;
 
     lake.run(table, &["DELETE FROM {t} WHERE id = 1"])?;

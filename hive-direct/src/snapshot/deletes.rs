@@ -50,7 +50,9 @@ impl Deletes {
         let live = match (&layout.changes.positions[..], &layout.changes.vector) {
             ([], None) => None,
             #[cfg(feature = "iceberg")]
-            (files, None) => Some(super::iceberg::live_rows(piece, files, rows, storage)?),
+            (files, None) => {
+                Some(super::iceberg::live_rows(&pinned.readers, piece, files, rows, storage)?)
+            }
             #[cfg(feature = "delta")]
             ([], Some(vector)) => {
                 Some(super::delta::live_rows(&pinned.state.root, vector, rows, storage)?)

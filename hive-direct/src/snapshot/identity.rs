@@ -109,7 +109,9 @@ impl Pairing {
                 Conversion::Integer(32)
             }
             (_, H::BigInt) if kind.is_integer() => Conversion::Integer(64),
-            (A::Int8 | A::Int16 | A::Int32 | A::Float32, H::Double) => Conversion::Double,
+            // Hudi widens a float by way of its text.
+            (A::Float32, H::Double) if self.format != TableFormat::Hudi => Conversion::Double,
+            (A::Int8 | A::Int16 | A::Int32, H::Double) => Conversion::Double,
             (_, &H::Decimal { scale, .. }) if kind.is_signed_integer() => {
                 Conversion::Decimal { digits: scale, may_overflow: true }
             }

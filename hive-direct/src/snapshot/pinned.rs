@@ -26,6 +26,8 @@ pub(crate) struct Pinned {
     pub(super) state: State,
     /// The rows of equality delete files, by path.
     pub(super) key_sets: Mutex<HashMap<String, Shared<KeySet>>>,
+    #[cfg(feature = "iceberg")]
+    pub(super) readers: super::iceberg::Readers,
     #[cfg(feature = "hudi")]
     merger: Shared<super::hudi::Merger>,
 }
@@ -36,9 +38,26 @@ impl Pinned {
             format: snapshot.format,
             state: stored::parse(&snapshot.state)?,
             key_sets: Mutex::default(),
+            #[cfg(feature = "iceberg")]
+            readers: Default::default(),
             #[cfg(feature = "hudi")]
             merger: Shared::default(),
         })
+    }
+
+    /// A file's path for messages, which hide what follows a `=`. Hudi's folders may be bare values.
+    pub(crate) fn place(pinned: Option<&Pinned>, path: &str) -> String {
+        let root = pinned
+            .filter(|pinned| pinned.format == TableFormat::Hudi)
+            .map(|pinned| &pinned.state.root);
+        let inside = root.and_then(|root| {
+            Some((root, path.strip_prefix(root)?.strip_prefix('/')?.rsplit_once('/')?))
+        });
+        let Some((root, (folders, name))) = inside else { return path.into() };
+        let named = |folder: &str| {
+            format!("{}{folder}/", if folder.contains('=') { "" } else { "partition=" })
+        };
+        format!("{root}/{}{name}", folders.split('/').map(named).collect::<String>())
     }
 
     /// Where `fetched` come from in one data file, and the columns that its deletes compare.

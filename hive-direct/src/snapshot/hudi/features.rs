@@ -41,6 +41,21 @@ pub(super) fn check(table: &Table, root: &str, storage: &Storage) -> Result<(), 
             "the table uses schema-on-read, by which columns may be renamed".into(),
         ));
     }
+    // Commits may then be archived from behind it, and the crate would take their files for a
+    // failed write's.
+    let is_old = property(table, "hoodie.table.version") == Some("6");
+    let (active, archive) =
+        if is_old { ("", "/archived") } else { ("/timeline", "/timeline/history") };
+    if let Some(first) = table.timeline.completed_commits.first()
+        && names(&format!("{root}/.hoodie{active}"), storage)?
+            .iter()
+            .any(|name| name.starts_with(&first.timestamp) && name.ends_with(".savepoint"))
+        && !names(&format!("{root}/.hoodie{archive}"), storage)?.is_empty()
+    {
+        return Err(Problem::Refused(
+            "its timeline starts at a savepoint, and so may have a gap".into(),
+        ));
+    }
     Ok(())
 }
 
@@ -90,10 +105,5 @@ pub(super) fn property<'a>(table: &'a Table, key: &str) -> Option<&'a str> {
 
 fn names(folder: &str, storage: &Storage) -> Result<Vec<String>, Problem> {
     let Found::Folder(listing) = storage.find(folder)? else { return Ok(Vec::new()) };
-    Ok(listing
-        .files
-        .into_iter()
-        .map(|(name, _)| name)
-        .filter(|name| !name.starts_with('.'))
-        .collect())
+    Ok(listing.files.into_iter().map(|(name, _)| name).collect())
 }

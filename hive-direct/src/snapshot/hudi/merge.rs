@@ -41,7 +41,9 @@ impl Merger {
         // The first reader, which a site's defaults could choose, loses deletes.
         let options = ReadOptions::new()
             .with_as_of_timestamp(instant)
-            .with_hudi_option("hoodie.read.file.group.reader.version", "2");
+            .with_hudi_option("hoodie.read.file.group.reader.version", "2")
+            // By key, only the first of two rows that share one would change.
+            .with_hudi_option("hoodie.merge.use.record.positions", "true");
         let create = async move {
             table
                 .create_file_group_reader_with_options(

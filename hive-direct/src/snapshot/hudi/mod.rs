@@ -72,9 +72,25 @@ fn load(root: &str, storage: &Storage) -> Result<Table, Problem> {
     let settings = storage.options().settings.iter();
     let settings = settings.map(|(key, value)| (key.to_lowercase(), value.reveal().clone()));
     let mut builder = TableBuilder::from_base_uri(url.as_str()).with_storage_options(settings);
-    storage
-        .wait(async move { builder.build().await })?
-        .map_err(failed("its Hudi timeline or properties"))
+    let open = async move {
+        let mut table = builder.build().await?;
+        // The crate takes the schema from the last commit, where an idle writer's has none.
+        while let Some(last) = table.timeline.completed_commits.last()
+            && is_idle(&table.timeline.get_instant_metadata_in_json(last).await?)
+        {
+            table.timeline.completed_commits.pop();
+        }
+        Ok(table)
+    };
+    storage.wait(open)?.map_err(failed("its Hudi timeline or properties"))
+}
+
+fn is_idle(commit: &str) -> bool {
+    let commit: serde_json::Value = serde_json::from_str(commit).unwrap_or_default();
+    let has_none = |key: &str| commit[key].as_object().is_none_or(|all| all.is_empty());
+    commit["extraMetadata"]["schema"] == ""
+        && has_none("partitionToWriteStats")
+        && has_none("partitionToReplaceFileIds")
 }
 
 impl Hudi {

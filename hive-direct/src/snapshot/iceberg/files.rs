@@ -12,9 +12,10 @@ use iceberg::spec::{
     DataContentType, DataFileFormat, Literal, ManifestContentType, ManifestFile, MappedField,
     NestedFieldRef, PrimitiveLiteral, PrimitiveType, Transform,
 };
+use iceberg::table::Table;
 
 use super::filter::{Terms, was_promoted};
-use super::{Iceberg, failed, is_avro_name, schema};
+use super::{Iceberg, failed, io, is_avro_name, runtime, schema};
 use crate::snapshot::stored::{Changes, Identity, Positions, State};
 use crate::snapshot::{pushdown, refused};
 use crate::{Error, Problem};
@@ -62,32 +63,32 @@ impl Iceberg {
                 key.name
             )));
         }
-        let (table, is_whole) = (self.table.clone(), filter.is_none());
+        let (list, storage) = (self.table.manifest_list_reader(&snapshot), &self.storage);
+        let manifests =
+            storage.wait(async move { list.load().await })?.map_err(failed("its manifest list"))?;
+        // A manifest that is cut between two blocks would read as a shorter one.
+        let length =
+            |file: &ManifestFile| (file.manifest_path.clone(), file.manifest_length as u64);
+        let files = io::with_lengths(storage, manifests.entries().iter().map(length).collect());
+        let table = Table::builder()
+            .identifier(self.table.identifier().clone())
+            .metadata(self.table.metadata_ref());
+        let table = table.file_io(files).runtime(runtime(storage)?).disable_cache();
         let plan = async move {
-            let manifests = table.manifest_list_reader(&snapshot).load().await?;
+            let table = table.build()?;
             let scan = table.scan().snapshot_id(snapshot.snapshot_id()).select_empty();
             let scan = filter.into_iter().fold(scan, |scan, filter| scan.with_filter(filter));
             let tasks = scan.with_concurrency_limit(16).build()?.plan_files().await?;
-            Ok((manifests, tasks.try_collect::<Vec<_>>().await?))
+            tasks.try_collect::<Vec<_>>().await
         };
-        let (manifests, tasks) = self.storage.wait(plan)?.map_err(failed(
+        let tasks = storage.wait(plan)?.map_err(failed(
             "its manifests, or a partition spec whose source column was dropped",
         ))?;
-        let (data, deletes): (Vec<_>, Vec<_>) =
-            manifests.entries().iter().partition(|file| file.content == ManifestContentType::Data);
-
-        // A manifest that is cut between two blocks reads as a shorter one.
-        let live = |file: &&ManifestFile| {
-            Some(u64::from(file.added_files_count? + file.existing_files_count?))
+        let has_deletes = |file: &&ManifestFile| {
+            file.content == ManifestContentType::Deletes
+                && (file.has_added_files() || file.has_existing_files())
         };
-        let listed = data.iter().map(live).sum::<Option<u64>>();
-        if is_whole && listed.is_some_and(|listed| listed != tasks.len() as u64) {
-            return Err(Problem::Undecodable(
-                "its manifests hold fewer files than their list says",
-            )
-            .into());
-        }
-        for manifest in deletes.into_iter().filter(|file| live(file) != Some(0)) {
+        for manifest in manifests.entries().iter().filter(has_deletes) {
             self.check_deletes(manifest, &tasks)?;
         }
         Ok(tasks)

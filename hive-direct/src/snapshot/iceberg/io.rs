@@ -1,5 +1,6 @@
 //! Our storage, as the Iceberg crate asks for it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,11 +22,20 @@ type Result<T, E = iceberg::Error> = std::result::Result<T, E>;
 
 /// Files for the Iceberg crate. [`Error::within`] finds the cause of a failure in its errors.
 pub fn file_io(storage: &Storage) -> FileIO {
-    FileIOBuilder::new(Arc::new(Files(storage.clone()))).build()
+    with_lengths(storage, HashMap::new())
+}
+
+/// The same, where these files must have these lengths.
+pub(super) fn with_lengths(storage: &Storage, lengths: HashMap<String, u64>) -> FileIO {
+    FileIOBuilder::new(Arc::new(Files { storage: storage.clone(), lengths: lengths.into() }))
+        .build()
 }
 
 #[derive(Clone, Debug)]
-struct Files(Storage);
+struct Files {
+    storage: Storage,
+    lengths: Arc<HashMap<String, u64>>,
+}
 
 struct Reader {
     files: Files,
@@ -50,7 +60,7 @@ impl Files {
         let wrap = |error: Error| {
             iceberg::Error::new(ErrorKind::Unexpected, "the storage failed").with_source(error)
         };
-        self.0.unblocked(location, call).await.map_err(wrap)
+        self.storage.unblocked(location, call).await.map_err(wrap)
     }
 }
 
@@ -74,7 +84,13 @@ impl iceberg::io::Storage for Files {
     }
 
     async fn read(&self, path: &str) -> Result<Bytes> {
-        self.call(path, Storage::whole).await
+        let Some(&length) = self.lengths.get(path) else {
+            return self.call(path, Storage::whole).await;
+        };
+        self.call(path, move |storage, path| {
+            storage.open(path, Pin::of_size(length))?.range(0..length)
+        })
+        .await
     }
 
     async fn reader(&self, path: &str) -> Result<Box<dyn FileRead>> {

@@ -18,7 +18,7 @@ use iceberg::table::Table;
 use iceberg::{ErrorKind, NamespaceIdent, Runtime, TableIdent};
 
 pub use self::io::file_io;
-pub(super) use self::positions::live_rows;
+pub(super) use self::positions::{Readers, live_rows};
 use super::stored::State;
 use super::{Metadata, refused};
 use crate::{Error, Problem, Storage};

@@ -1,12 +1,14 @@
 //! Position deletes and deletion vectors. The crate's reader applies them to the row numbers alone.
 
+use std::sync::{Mutex, PoisonError};
+
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hive_planner::Piece;
 use iceberg::ErrorKind;
-use iceberg::arrow::ArrowReaderBuilder;
+use iceberg::arrow::{ArrowReader, ArrowReaderBuilder};
 use iceberg::metadata_columns::RESERVED_FIELD_ID_POS;
 use iceberg::scan::{FileScanTask, FileScanTaskDeleteFile};
 use iceberg::spec::{DataContentType, DataFileFormat, Schema};
@@ -15,8 +17,13 @@ use super::{failed, file_io, runtime};
 use crate::snapshot::stored::Positions;
 use crate::{Problem, Storage};
 
+/// Each remembers the files of deletes that it has read, which may serve many data files. None is
+/// shared or used after a failure, since it would wait for ever for the file that failed.
+pub(in crate::snapshot) type Readers = Mutex<Vec<ArrowReader>>;
+
 /// For each of the file's `rows`, whether it is still there.
 pub(in crate::snapshot) fn live_rows(
+    readers: &Readers,
     piece: &Piece,
     files: &[Positions],
     rows: usize,
@@ -48,11 +55,14 @@ pub(in crate::snapshot) fn live_rows(
         .with_project_field_ids(vec![RESERVED_FIELD_ID_POS])
         .with_deletes(files.iter().map(delete).collect())
         .with_case_sensitive(true);
-    let reader =
+    let idle = || readers.lock().unwrap_or_else(PoisonError::into_inner);
+    let fresh =
         ArrowReaderBuilder::new(file_io(storage), runtime(storage)?).with_batch_size(1 << 16);
+    let reader = idle().pop().unwrap_or_else(|| fresh.build());
+    let used = reader.clone();
     let read = async move {
         let task = task.with_schema(Schema::builder().build()?.into()).build();
-        let mut batches = reader.build().read(stream::iter([task]).boxed())?.stream();
+        let mut batches = used.read(stream::iter([task]).boxed())?.stream();
         let mut live = BooleanBufferBuilder::new(rows);
         live.append_n(rows, false);
         while let Some(batch) = batches.try_next().await? {
@@ -66,5 +76,8 @@ pub(in crate::snapshot) fn live_rows(
         }
         Ok(live.finish())
     };
-    storage.wait(read)?.map_err(|error| failed("its position deletes")(error).problem)
+    let live =
+        storage.wait(read)?.map_err(|error| failed("its position deletes")(error).problem)?;
+    idle().push(reader);
+    Ok(live)
 }
