@@ -20,6 +20,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![cfg_attr(feature = "iceberg", allow(unexpected_cfgs, reason = "typetag's macro names one"))]
+#![cfg_attr(
+    not(all(feature = "iceberg", feature = "delta", feature = "hudi")),
+    allow(dead_code, unused_imports, reason = "the formats share code, and each needs a part")
+)]
 
 mod convert;
 mod error;

@@ -66,15 +66,12 @@ impl HiveCatalog {
         match metastore.swap_table(stored, lock.is_none().then_some(record::POINTER)) {
             Ok(()) if confirm(metastore).is_ok() => {}
             // With the lock gone, another writer may have overwritten it on a server with no check.
-            Ok(()) => match self.has_landed(metastore, name, &file) {
-                Ok(false) => {
-                    let lost = hive_client::Error::Unsupported(
-                        "the lock expired during the commit".into(),
-                    );
-                    return Err(OutcomeUnknown(lost.into()).into());
-                }
-                Ok(true) | Err(_) => {}
-            },
+            Ok(()) if !matches!(self.has_landed(metastore, name, &file), Ok(false)) => {}
+            Ok(()) => {
+                let lost =
+                    hive_client::Error::Unsupported("the lock expired during the commit".into());
+                return Err(OutcomeUnknown(lost.into()).into());
+            }
             Err(unknown @ OutcomeUnknown(_)) => {
                 let mut looks = PAUSES.iter().take_while(|_| self.interrupt.check().is_ok());
                 let has_landed = |pause: &Duration| {

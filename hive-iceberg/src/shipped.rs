@@ -158,3 +158,18 @@ impl fmt::Debug for DataFiles {
         f.debug_struct("DataFiles").field("files", &self.header.files).finish_non_exhaustive()
     }
 }
+
+#[test]
+fn bytes_of_format_1_still_read() {
+    let layout = r#""layout":{"table_uuid":"01a2ae72-c68d-73c7-a9ff-30fc18d518cd","schema_id":0,"spec_id":0},"sequence_number":3"#;
+    let stored = format!(
+        r#"{{"format":1,"table":"`d`.`t`",{layout},"data_folder":"s3://b/t/data","properties":{{}},"schema":{{"schema-id":0,"type":"struct","fields":[{{"id":1,"name":"id","required":false,"type":"long"}}]}},"spec":{{"spec-id":0,"fields":[]}}}}"#
+    );
+    let destination = Destination::from_bytes(stored.as_bytes()).unwrap();
+    assert_eq!(destination.to_bytes(), stored.as_bytes());
+    let files =
+        DataFiles::from_bytes(format!("{{\"format\":1,{layout},\"files\":0}}\n").as_bytes());
+    assert!(files.unwrap().open(&destination).unwrap().is_empty());
+    let later = Destination::from_bytes(br#"{"format":2}"#).unwrap_err();
+    assert!(later.to_string().contains("upgrade"), "{later}");
+}

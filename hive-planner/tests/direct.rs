@@ -103,3 +103,41 @@ fn narrowing_prunes_and_keeps_to_what_was_planned() {
     assert!(whole().narrow(&["name".into()], None).is_err());
     assert!(whole().narrow(&[], Some(col("name").is_null())).is_err());
 }
+
+#[test]
+fn a_snapshots_split_of_format_1_still_reads_and_narrows() {
+    let file = |key: &str| {
+        format!(
+            r#"{{"path":"s3://b/f","size":9,"constants":[["k",{key}]],"changes":"{{}}","groups":[[0,5,7]]}}"#
+        )
+    };
+    let stored = format!(
+        r#"{{"format":1,"table":"`t`","is_base_table":false,"table_columns":[["k","int",false]],"columns":["k"],"filter":[],"limit":null,"max_nesting":64,"route":{{"snapshot":{{"format":"iceberg","id":"1","state":"{{}}","files":[{},{}]}}}}}}"#,
+        file(r#""i7""#),
+        file("null")
+    );
+    let planned = hive_planner::Planned::from_bytes(stored.as_bytes()).unwrap();
+    assert_eq!(planned.to_bytes(), stored.as_bytes());
+    let narrower = planned.narrow(&["k".into()], Some(hive_model::col("k").eq(7))).unwrap();
+    assert!(matches!(narrower, hive_planner::Planned::Direct(scan) if scan.pieces.len() == 1));
+}
+
+#[test]
+fn only_a_record_that_hive_would_misread_is_a_placeholder() {
+    use hive_planner::TableFormat;
+
+    let behind = |properties: &[(&str, &str)], input: &str| {
+        let mut table = record(properties);
+        table.storage.input_format = Some(input.into());
+        TableFormat::behind_placeholder(&table)
+    };
+    let (hudi, delta) = (("spark.sql.sources.provider", "hudi"), ("table_type", "DELTA"));
+    assert_eq!(behind(&[hudi], "MapredParquetInputFormat"), Some(TableFormat::Hudi));
+    assert_eq!(behind(&[hudi], "org.apache.hudi.hadoop.HoodieParquetInputFormat"), None);
+    assert_eq!(behind(&[delta], "org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat"), None);
+    assert_eq!(
+        behind(&[delta, ("storage_handler", "io.delta.hive.DeltaStorageHandler")], ""),
+        None
+    );
+    assert_eq!(behind(&[], "MapredParquetInputFormat"), None);
+}

@@ -91,12 +91,13 @@ fn repeated_keys_bare_folders_and_a_promoted_float() -> Result<()> {
     lake.run(
         table,
         &[
-            "SET hoodie.spark.sql.insert.into.operation=bulk_insert; \
+            "SET hoodie.spark.sql.insert.into.operation=bulk_insert; SET hoodie.combine.before.insert=false; \
          INSERT INTO {t} SELECT id % 3, id, 0.1, 'ana' FROM range(6)",
             "DELETE FROM {t} WHERE id = 1",
         ],
     )?;
-    lake.check(table, 4, &["owner = 'ana'", "owner = 'bo'"])?;
+    // Spark deletes one of the two, and logs its position.
+    lake.check(table, 5, &["owner = 'ana'", "owner = 'bo'"])?;
 
     let hoodie = folder(lake, table).join(".hoodie/timeline");
     let first = files(&hoodie, ".deltacommit").remove(0);

@@ -16,6 +16,7 @@ use hive_model::Field;
 use hive_planner::{Piece, Rules};
 
 use super::Pinned;
+use super::stored::Equalities;
 use crate::convert::Converter;
 use crate::error::undecodable;
 use crate::file::DataFile;
@@ -59,7 +60,7 @@ impl Deletes {
             }
             _ => return Err(super::absent(pinned.format)),
         };
-        let sets = |(ids, files): &(Vec<i32>, Vec<(String, u64)>)| {
+        let sets = |(ids, files): &Equalities| {
             let set = |(path, size): &(String, u64)| {
                 let mut all = pinned.key_sets.lock().unwrap_or_else(PoisonError::into_inner);
                 let shared = all.entry(path.clone()).or_default().clone();

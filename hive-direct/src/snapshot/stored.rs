@@ -43,6 +43,9 @@ pub(super) struct Identity {
     pub(super) is_millis: bool,
 }
 
+/// The field ids that some files of deletes compare, and each one's path and length.
+pub(super) type Equalities = (Vec<i32>, Vec<(String, u64)>);
+
 /// What has been deleted from one file, or updated in it.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,9 +53,9 @@ pub(crate) struct Changes {
     /// Iceberg's position deletes, or its deletion vector.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) positions: Vec<Positions>,
-    /// Iceberg's equality deletes, by the field ids that they compare: each file's path and length.
+    /// Iceberg's equality deletes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) equalities: Vec<(Vec<i32>, Vec<(String, u64)>)>,
+    pub(super) equalities: Vec<Equalities>,
     /// Delta's deletion vector.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) vector: Option<Vector>,
@@ -111,4 +114,13 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
 
 pub(super) fn damaged() -> Problem {
     Problem::Refused("the split is damaged, or is from a later release".into())
+}
+
+#[test]
+fn what_splits_of_format_1_hold_still_reads_and_is_written_alike() {
+    let state = r#"{"columns":{"a":{"id":1,"names":["b"],"parts":[{}],"default":"i7","is_millis":true}},"keys":{"1":["a","int",{"id":1}]},"root":"s3://b/t","instants":["20260131093000000"]}"#;
+    assert_eq!(text(&parse::<State>(state).unwrap()), state);
+    let changes = r#"{"positions":[{"path":"p","size":9,"rows":2,"blob":[4,5]}],"equalities":[[[1],[["e",8]]]],"vector":{"storage_type":"u","path_or_inline":"x","offset":1,"size":34,"cardinality":1},"logs":["k/.log.1"]}"#;
+    assert_eq!(text(&parse::<Changes>(changes).unwrap()), changes);
+    assert!(parse::<Changes>(r#"{"of_a_later_kind":1}"#).is_err());
 }
