@@ -20,7 +20,7 @@ use crate::{Error, Problem, Storage};
 
 /// What the kernel takes the folder's URL to be. It would resolve a real `file:` URL on its own, and
 /// encode a `%` in any other wrongly.
-pub(super) const ROOT: &str = "table://root/";
+pub(super) const ROOT: &str = "delta://table/";
 const READS_AT_ONCE: NonZero<usize> = NonZero::new(16).unwrap();
 
 pub(super) type Engine = DefaultEngine<TokioMultiThreadExecutor>;
