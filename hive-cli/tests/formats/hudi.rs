@@ -109,7 +109,11 @@ fn repeated_keys_bare_folders_and_a_promoted_float() -> Result<()> {
     lake.refuses(table, "starts at a savepoint")?;
     gap.iter().try_for_each(fs::remove_file)?;
 
-    lake.run(table, &["ALTER TABLE {t} CHANGE COLUMN ratio ratio double"])?;
+    // A write of wider values promotes a column too, and leaves no history of schemas. SQL cannot.
+    let promote =
+        "SET hoodie.schema.on.read.enable=true; ALTER TABLE {t} ALTER COLUMN ratio TYPE double";
+    lake.run(table, &[promote])?;
+    fs::remove_dir_all(folder(lake, table).join(".hoodie/.schema"))?;
     lake.refuses(table, "Float32 where the table has double")?;
     lake.refuses(table, "partition=*/")
 }
