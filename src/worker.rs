@@ -187,10 +187,11 @@ impl Worker<'_> {
         let mut in_flight = if left > 0 { Some(cursor.request(size.rows())?) } else { None };
         while let Some(fetch) = in_flight.take().filter(|_| left > 0) {
             let Some((rows, cursor)) = fetch.receive()? else { break };
-            // The server makes the next batch while this one is decoded and consumed.
-            if shape.filter.is_some() || (rows.rows() as u64) < left {
+            // The server makes the next batches while this one is decoded and consumed.
+            let wanted = shape.filter.map_or(left.saturating_sub(rows.rows() as u64), |_| u64::MAX);
+            if wanted > 0 {
                 size.observe(rows.rows(), rows.byte_size());
-                in_flight = Some(cursor.request(size.rows())?);
+                in_flight = Some(cursor.request_ahead(size.rows(), size.in_flight(wanted))?);
             }
             let mut batch = decoder.decode(&rows)?;
             drop(rows);

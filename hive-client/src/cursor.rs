@@ -8,7 +8,7 @@ use hs2_proto::RowSet;
 use hs2_proto::generated::{TFetchOrientation, TFetchResultsReq, TGetResultSetMetadataReq};
 
 use crate::error::check;
-use crate::rpc::Pending;
+use crate::rpc::{Pending, Rest};
 use crate::{Error, Operation, metadata};
 
 /// Keeps a server that answers "nothing yet" at once from being asked in a tight loop.
@@ -22,8 +22,11 @@ const EMPTY_BATCH_PAUSE: Duration = Duration::from_millis(2);
 ///     while cursor.request(1000).is_err() {}
 /// }
 /// ```
-#[derive(Debug)]
-pub struct Cursor<'s>(Operation<'s>);
+pub struct Cursor<'s> {
+    /// The connection, while fetches that were sent ahead are unanswered.
+    ahead: Option<Pending>,
+    operation: Operation<'s>,
+}
 
 /// A fetch in flight. The server works on it while the caller does something else.
 pub struct Fetch<'s> {
@@ -34,35 +37,54 @@ pub struct Fetch<'s> {
 
 impl<'s> Cursor<'s> {
     pub(crate) fn new(operation: Operation<'s>) -> Cursor<'s> {
-        Cursor(operation)
+        Cursor { ahead: None, operation }
     }
 
     /// Whether the statement has a result. Fetching from one that has none is an error.
     pub fn has_result(&self) -> bool {
-        self.0.has_result
+        self.operation.has_result
     }
 
     /// Whether the rows come from a job's output rather than straight from the table.
     pub fn ran_job(&self) -> bool {
-        self.0.ran_job
+        self.operation.ran_job
     }
 
     /// The result's columns, as the operation itself describes them. Nested ones are opaque.
     pub fn columns(&mut self) -> Result<Vec<Field>, Error> {
-        let reply = self.0.session.call(&TGetResultSetMetadataReq::new(self.0.handle.clone()))?;
-        check(&reply.status).map_err(|error| self.0.identify(error))?;
+        let reply = self
+            .operation
+            .session
+            .call(&TGetResultSetMetadataReq::new(self.operation.handle.clone()))?;
+        check(&reply.status).map_err(|error| self.operation.identify(error))?;
         let schema = reply.schema.ok_or(Error::malformed("the result has no schema"))?;
         schema.columns.iter().map(metadata::field).collect()
     }
 
     /// Asks for up to `rows` more rows, without waiting for them. The server may send fewer.
     pub fn request(self, rows: u32) -> Result<Fetch<'s>, Error> {
+        self.request_ahead(rows, 1)
+    }
+
+    /// The same, with `fetches` in flight, counting those of earlier calls, so that the server need
+    /// not wait for a round trip between them. Each is for the rows after the one before. Over HTTP
+    /// there is only ever one.
+    pub fn request_ahead(mut self, rows: u32, fetches: usize) -> Result<Fetch<'s>, Error> {
         // A request for no rows would get an answer that looks like the end.
-        let most = rows.max(1).into();
-        let request =
-            TFetchResultsReq::new(self.0.handle.clone(), TFetchOrientation::FETCH_NEXT, most, 0);
-        let pending = self.0.session.take_connection()?.send(&request)?;
-        Ok(Fetch { pending, cursor: self, rows })
+        let (handle, most) = (self.operation.handle.clone(), rows.max(1).into());
+        let request = TFetchResultsReq::new(handle, TFetchOrientation::FETCH_NEXT, most, 0);
+        let pending = match self.ahead.take() {
+            Some(pending) => pending,
+            None => self.operation.session.take_connection()?.send(&request)?,
+        };
+        Ok(Fetch { pending: pending.top_up(&request, fetches)?, cursor: self, rows })
+    }
+
+    /// After the end or an error, the replies still owed mean nothing.
+    fn settle(&mut self) {
+        if let Some(pending) = self.ahead.take() {
+            self.operation.session.reclaim(pending);
+        }
     }
 }
 
@@ -71,11 +93,18 @@ impl<'s> Fetch<'s> {
     pub fn receive(mut self) -> Result<Option<(RowSet, Cursor<'s>)>, Error> {
         loop {
             let Fetch { pending, mut cursor, rows } = self;
-            let (connection, reply) = pending.receive_rows()?;
-            cursor.0.session.connection = Some(connection);
-            check(&reply.status).map_err(|error| cursor.0.identify(error))?;
+            let (rest, reply) = pending.receive_rows()?;
+            match rest {
+                Rest::Free(connection) => cursor.operation.session.connection = Some(connection),
+                Rest::Owing(pending) => cursor.ahead = Some(pending),
+            }
+            if let Err(error) = check(&reply.status) {
+                cursor.settle();
+                return Err(cursor.operation.identify(error));
+            }
             log::trace!("received {:?}", reply.rows);
             if reply.is_end() {
+                cursor.settle();
                 return Ok(None);
             } else if reply.rows.rows() > 0 {
                 return Ok(Some((reply.rows, cursor)));
@@ -83,6 +112,12 @@ impl<'s> Fetch<'s> {
             sleep(EMPTY_BATCH_PAUSE);
             self = cursor.request(rows)?;
         }
+    }
+}
+
+impl std::fmt::Debug for Cursor<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Cursor").field(&self.operation).finish()
     }
 }
 

@@ -1,4 +1,4 @@
-//! One request, then its reply. Each step consumes the connection, and only success returns it.
+//! Requests, then their replies. Each step consumes the connection, and only success returns it.
 
 use std::io::BufRead;
 
@@ -16,8 +16,17 @@ pub(crate) struct Connection {
     sequence: i32,
 }
 
-/// A connection that owes one reply.
-pub(crate) struct Pending(Connection);
+/// A connection that owes the replies to its latest requests. Only fetches are sent ahead.
+pub(crate) struct Pending {
+    connection: Connection,
+    owed: usize,
+}
+
+/// A connection after a fetch's reply.
+pub(crate) enum Rest {
+    Free(Connection),
+    Owing(Pending),
+}
 
 /// The inner error is a refusal by the server's Thrift layer, which leaves the connection whole.
 type Answered<T> = Result<(Connection, Result<T, Error>), Error>;
@@ -54,14 +63,15 @@ impl Connection {
         let sequence = self.sequence.wrapping_add(1);
         log::trace!("sending {method}");
         let transport = self.transport.send(&encode(sequence)?)?;
-        Ok(Pending(Connection { transport, sequence, ..self }))
+        Ok(Pending { connection: Connection { transport, sequence, ..self }, owed: 1 })
     }
 
     pub(crate) fn fetch(
         self,
         request: &TFetchResultsReq,
     ) -> Result<(Connection, FetchReply), Error> {
-        self.send(request)?.receive_rows()
+        let (rest, reply) = self.send(request)?.receive_rows()?;
+        Ok((rest.drain()?, reply))
     }
 }
 
@@ -70,7 +80,7 @@ impl Pending {
         self,
         read: fn(&mut dyn BufRead, i32, Limits) -> Result<T, hs2_proto::Error>,
     ) -> Answered<T> {
-        let Pending(mut this) = self;
+        let mut this = self.connection;
         match read(&mut this.transport, this.sequence, this.limits) {
             Ok(reply) => Ok((this, Ok(reply))),
             Err(refusal @ hs2_proto::Error::Refused(_)) => Ok((this, Err(refusal.into()))),
@@ -78,9 +88,44 @@ impl Pending {
         }
     }
 
-    pub(crate) fn receive_rows(self) -> Result<(Connection, FetchReply), Error> {
-        let Pending(mut this) = self;
-        let reply = hs2_proto::read_fetch(&mut this.transport, this.sequence, this.limits)?;
-        Ok((this, reply))
+    /// Sends further fetches until `count` are owed, where the transport allows that.
+    pub(crate) fn top_up(
+        mut self,
+        request: &TFetchResultsReq,
+        count: usize,
+    ) -> Result<Pending, Error> {
+        while self.owed < count && self.connection.transport.can_pipeline() {
+            self = Pending { owed: self.owed + 1, ..self.connection.send(request)? };
+        }
+        Ok(self)
+    }
+
+    /// The oldest reply.
+    pub(crate) fn receive_rows(self) -> Result<(Rest, FetchReply), Error> {
+        let (mut connection, owed) = (self.connection, self.owed - 1);
+        let sequence = connection.sequence.wrapping_sub(owed as i32);
+        connection.transport.await_reply();
+        let reply = hs2_proto::read_fetch(&mut connection.transport, sequence, connection.limits)?;
+        let rest = match owed {
+            0 => Rest::Free(connection),
+            _ => Rest::Owing(Pending { connection, owed }),
+        };
+        Ok((rest, reply))
+    }
+
+    pub(crate) fn set_limits(&mut self, timeouts: Timeouts, interrupt: &Interrupt) {
+        self.connection.set_limits(timeouts, interrupt);
+    }
+}
+
+impl Rest {
+    /// Reads what is owed, and throws it away.
+    pub(crate) fn drain(mut self) -> Result<Connection, Error> {
+        loop {
+            match self {
+                Rest::Free(connection) => return Ok(connection),
+                Rest::Owing(pending) => self = pending.receive_rows()?.0,
+            }
+        }
     }
 }

@@ -9,7 +9,7 @@ use hs2_proto::Call;
 use hs2_proto::generated::*;
 
 use crate::error::check;
-use crate::rpc::Connection;
+use crate::rpc::{Connection, Pending, Rest};
 use crate::{Config, Error, Operation};
 
 /// The longest that closing an operation or a session may take on one connection.
@@ -143,6 +143,15 @@ impl Session {
         let (connection, reply) = self.take_connection()?.call(request)?;
         self.connection = Some(connection);
         reply
+    }
+
+    /// Takes back a connection that owes replies which nobody wants, if they come soon.
+    pub(crate) fn reclaim(&mut self, mut pending: Pending) {
+        pending.set_limits(self.config.timeouts, &clean_up_deadline());
+        self.connection = Rest::Owing(pending).drain().ok();
+        if let Some(connection) = &mut self.connection {
+            connection.set_limits(self.config.timeouts, &self.interrupt);
+        }
     }
 
     /// Ends the operation now if the connection is free. Otherwise closing the session will.

@@ -59,6 +59,11 @@ impl Stream {
         Ok(())
     }
 
+    /// What is read next is the beginning of another reply, which gets a reply's patience.
+    pub(crate) fn await_reply(&mut self) {
+        self.reply_begun = false;
+    }
+
     /// Whether the peer has closed the connection, or said something, since the last reply.
     pub(crate) fn is_spent(&self) -> bool {
         !self.wire.buffer().is_empty() || self.wire.get_ref().socket.is_readable()

@@ -103,6 +103,18 @@ impl Transport {
         Ok(self)
     }
 
+    /// Whether a message may be sent while replies are owed, which then come in order. HTTP has one
+    /// request at a time, since gateways may reorder or drop others.
+    pub fn can_pipeline(&self) -> bool {
+        matches!(self.mode, Mode::Binary(_))
+    }
+
+    /// Says that a reply has been read whole and that another is owed, so that the pause between
+    /// them is not taken for a stall.
+    pub fn await_reply(&mut self) {
+        self.stream.await_reply();
+    }
+
     /// Where this leads.
     pub fn origin(&self) -> Origin {
         self.origin.clone()

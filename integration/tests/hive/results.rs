@@ -126,6 +126,49 @@ fn fetching_runs_a_bounded_way_ahead_of_the_consumer_and_a_drop_closes_it() {
 }
 
 #[test]
+fn a_long_result_is_fetched_ahead_and_every_row_comes_once() {
+    let past_the_end = |proxy: &Proxy| {
+        let calls = proxy.exchanges();
+        fetches(&calls).iter().filter(|call| call.rows().unwrap().rows() == 0).count()
+    };
+    for (rows, empty_replies) in [(500, 1), (2000, 4), (2001, 4)] {
+        let proxy = recorder();
+        let read = hive_at(proxy.port, &[("fetch_size", "100")]).query(first(rows)).read();
+        assert_eq!((lines(read), past_the_end(&proxy)), (ids(rows), empty_replies));
+        assert_no_leak(&proxy);
+    }
+    let proxy = recorder();
+    let scan = hive_at(proxy.port, &[("fetch_size", "100")]).table(numbers()).unwrap();
+    assert_eq!(lines(scan.select(["id"]).limit(2050).read()), ids(2050));
+    assert_eq!(past_the_end(&proxy), 0);
+    assert_no_leak(&proxy);
+}
+
+#[test]
+fn no_row_follows_an_error_though_later_fetches_were_sent() {
+    let proxy = recorder();
+    let sql = format!("SELECT id, assert_true(id <> 2000) FROM {}", numbers());
+    let read = hive_at(proxy.port, &[("fetch_size", "100")]).query(sql).read();
+    let error = fails(read, ErrorKind::Query, "query id ");
+    assert_eq!(error.reached(), hive_reader::Reached::Delivered(1916));
+    assert_no_leak(&proxy);
+}
+
+#[test]
+fn a_slow_reply_to_a_fetch_that_was_sent_ahead_is_no_stall() {
+    // Longer than the pause allowed inside a reply. Under the limit, no request precedes the last.
+    let proxy = Proxy::scripted(lab().server.port, |call, earlier| {
+        if call.rows_asked().is_some() && fetches(earlier).len() == 20 {
+            std::thread::sleep(std::time::Duration::from_secs(6));
+        }
+        Action::Forward
+    })
+    .unwrap();
+    let scan = hive_at(proxy.port, &[("fetch_size", "10")]).table(numbers()).unwrap();
+    assert_eq!(lines(scan.select(["id"]).limit(210).read()), ids(210));
+}
+
+#[test]
 fn a_stream_needs_no_runtime() {
     let mut stream = hive().query(first(2501)).start().unwrap().into_stream();
     assert_eq!(block_on(stream.schema()).unwrap().field(0).name(), "id");
