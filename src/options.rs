@@ -180,6 +180,8 @@ options! {
             choice(text, &[("us", TimestampUnit::Microsecond), ("ns", TimestampUnit::Nanosecond)])?;
     "timestamp_truncate" "true|false" "Drop digits finer than the timestamp unit, rather than fail"
         |s, text| s.arrow.timestamp_truncate = switch(text)?;
+    "string_views" "true|false" "Give text columns as Arrow's string views, which saves Parquet reads and Polars a copy"
+        |s, text| s.arrow.string_views = switch(text)?;
     "accept_blurred_nested" "true|false" "Take inner NULL and empty arrays from a job as Hive returns them, rather than fail"
         |s, text| s.accept_blurred_nested = switch(text)?;
     "local_files" "true|false" "Read a file: location from this machine, where the server's disk has the same path"

@@ -148,6 +148,7 @@ impl Settings {
             ("local_files", self.local_files.to_string()),
             ("timestamp_unit", if is_fine { "ns" } else { "us" }.into()),
             ("timestamp_truncate", self.arrow.timestamp_truncate.to_string()),
+            ("string_views", self.arrow.string_views.to_string()),
             ("timeout", self.timeout.unwrap_or_default().as_secs_f64().to_string()),
             ("reply_timeout", self.timeouts.reply.as_secs_f64().to_string()),
         ];

@@ -91,6 +91,7 @@ impl Decoder {
             self.conversions.iter_mut().zip(&columns).zip(&self.fields)
         {
             let array = conversion.run(*column, &columns, self.doubt);
+            let array = array.map(|array| crate::in_form(array, self.options));
             arrays.push(array.map_err(|Fault(row, problem)| Error {
                 row: row.map(|row| self.rows_seen + row as u64 + 1),
                 ..Error::new(&field.name, problem)

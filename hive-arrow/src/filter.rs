@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, BooleanArray, RecordBatch};
+use arrow_array::{Array, ArrayAccessor, BooleanArray, RecordBatch};
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::{DataType, TimeUnit};
 use hive_model::{Field, Filter, HiveType, Test, Value};
@@ -62,15 +62,20 @@ fn passes(array: &dyn Array, field: &Field, test: &Test) -> Option<BooleanBuffer
             let values = array.as_binary::<i32>();
             each(array, test, |row| Cell::Binary(values.value(row)))
         }
-        (_, DataType::Utf8) => {
-            let values = array.as_string::<i32>();
-            let padding: &[char] =
-                if let HiveType::Char(_) = field.hive_type { &[' '] } else { &[] };
-            each(array, test, |row| Cell::Text(values.value(row).trim_end_matches(padding)))
-        }
+        (_, DataType::Utf8) => texts(array.as_string::<i32>(), field, test),
+        (_, DataType::Utf8View) => texts(array.as_string_view(), field, test),
         _ => return None,
     };
     Some(&passing & &valid)
+}
+
+fn texts<'a>(
+    array: impl ArrayAccessor<Item = &'a str>,
+    field: &Field,
+    test: &Test,
+) -> BooleanBuffer {
+    let padding: &[char] = if let HiveType::Char(_) = field.hive_type { &[' '] } else { &[] };
+    each(&array, test, |row| Cell::Text(array.value(row).trim_end_matches(padding)))
 }
 
 fn integers<T: ArrowPrimitiveType<Native: Into<i128>>>(

@@ -30,9 +30,9 @@ pub use decoder::Decoder;
 pub use error::{Error, Problem};
 pub use filter::filter_batch;
 pub use temporal::in_unit;
-pub use types::{NESTED_TEXT_KEY, schema};
+pub use types::{NESTED_TEXT_KEY, in_form, schema};
 
-/// How timestamps are converted.
+/// The choices among Arrow's types.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
@@ -40,6 +40,8 @@ pub struct Options {
     pub timestamp_unit: TimestampUnit,
     /// Whether digits finer than the unit are dropped. Otherwise they are an error.
     pub timestamp_truncate: bool,
+    /// Whether text columns are `Utf8View`. Text inside a nested column is always `Utf8`.
+    pub string_views: bool,
 }
 
 /// Hive's timestamps have nanoseconds and span ten thousand years. No Arrow unit holds both.

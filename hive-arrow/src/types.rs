@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayRef, StringViewArray};
 use arrow_schema::{DataType, Field, Fields, IntervalUnit, Schema, TimeUnit, UnionMode};
 use hive_model::HiveType;
 
@@ -14,9 +16,21 @@ pub const NESTED_TEXT_KEY: &str = "hive.nested_text";
 /// The Arrow schema of these columns. Every field is nullable, since Hive promises nothing else.
 pub fn schema(columns: &[hive_model::Field], options: Options) -> Result<Schema, Error> {
     let field = |column: &hive_model::Field| {
-        field(&column.name, &column.hive_type, options).map_err(|e| Error::new(&column.name, e))
+        let field = field(&column.name, &column.hive_type, options);
+        field.map_err(|e| Error::new(&column.name, e)).map(|field| match field.data_type() {
+            DataType::Utf8 if options.string_views => field.with_data_type(DataType::Utf8View),
+            _ => field,
+        })
     };
     Ok(Schema::new(columns.iter().map(field).collect::<Result<Fields, _>>()?))
+}
+
+/// A whole column in the form that [`schema`] gives it: text becomes views if `options` say so.
+pub fn in_form(column: ArrayRef, options: Options) -> ArrayRef {
+    match column.as_string_opt::<i32>() {
+        Some(text) if options.string_views => Arc::new(StringViewArray::from(text)),
+        _ => column,
+    }
 }
 
 pub(crate) fn data_type(hive_type: &HiveType, options: Options) -> Result<DataType, Problem> {

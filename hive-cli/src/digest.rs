@@ -37,6 +37,7 @@ fn hashes(array: &dyn Array, key: &RandomState) -> Vec<Option<u64>> {
     let mut hashes = match array.data_type() {
         DataType::Boolean => each(array.as_boolean(), key),
         DataType::Utf8 => each(array.as_string::<i32>(), key),
+        DataType::Utf8View => each(array.as_string_view(), key),
         DataType::Binary => each(array.as_binary::<i32>(), key),
         DataType::Float32 => each(
             array.as_primitive::<Float32Type>().values().iter().map(|x| bits((*x).into())),

@@ -27,6 +27,17 @@ pub(crate) trait DataFile: Send + Sync {
 
     /// `roots` is sorted, and not empty.
     fn read(&self, group: usize, roots: &[usize]) -> Result<Batches, Problem>;
+
+    /// The same, but any batch may give the roots in `texts` as string views. They are the same
+    /// for each group.
+    fn read_views(
+        &self,
+        group: usize,
+        roots: &[usize],
+        _texts: &[usize],
+    ) -> Result<Batches, Problem> {
+        self.read(group, roots)
+    }
 }
 
 pub(crate) struct Batches {

@@ -78,6 +78,14 @@ impl<'a> Layout<'a> {
         })
     }
 
+    /// The roots that are given as text, unchanged.
+    pub(crate) fn texts(&self) -> Vec<usize> {
+        let is_text = |source: &&Source| {
+            matches!(source, Source::Column(_, Conversion::Text { length: None, .. }))
+        };
+        self.sources.iter().filter(is_text).filter_map(Source::root).collect()
+    }
+
     /// The fetched columns, from one array for each root.
     pub(crate) fn columns(
         &self,
@@ -128,6 +136,7 @@ impl Source {
                 converter.apply(conversion, array, target)
             }
         };
+        let array = array.map(|array| hive_arrow::in_form(array, converter.options));
         array.map_err(|fault| Problem::Value(field.name.clone(), fault.to_string()))
     }
 }

@@ -116,6 +116,9 @@ impl<'a> Reading<'a> {
             true => {
                 Batches { arrays: Box::new(std::iter::repeat_with(|| Ok(Vec::new()))), zone: None }
             }
+            false if self.options.string_views => {
+                layout.file.read_views(group.index, &layout.roots, &layout.texts())?
+            }
             false => layout.file.read(group.index, &layout.roots)?,
         };
         let converter = Converter { options: self.options, stripe_zone: zone };

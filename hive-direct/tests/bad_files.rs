@@ -46,6 +46,15 @@ fn read(
     location: &str,
     settings: &[(&str, &str)],
 ) -> Result<Vec<RecordBatch>, String> {
+    read_as(format, location, settings, Default::default())
+}
+
+fn read_as(
+    format: &str,
+    location: &str,
+    settings: &[(&str, &str)],
+    types: hive_arrow::Options,
+) -> Result<Vec<RecordBatch>, String> {
     let record = NewTable::files("t", COLUMNS, format, location).record("default").unwrap();
     let table = Table::new(record.name.clone(), record.columns().unwrap());
     let mut scan = DirectScan::new(&table, &Request::default()).unwrap();
@@ -63,7 +72,7 @@ fn read(
     }
     let batches = Mutex::new(Vec::new());
     let keep = |batch| batches.lock().map(|mut all| all.push(batch)).is_ok();
-    hive_direct::read(&scan, &storage, Default::default(), Order::Fixed, &keep)
+    hive_direct::read(&scan, &storage, types, Order::Fixed, &keep)
         .map_err(|error| error.to_string())?;
     Ok(batches.into_inner().unwrap())
 }
@@ -99,6 +108,34 @@ fn a_codec_that_cannot_be_read_is_refused_at_planning() {
     assert!(
         read_bytes("orc", &bytes).unwrap_err().starts_with("refused: a file uses an unknown codec")
     );
+}
+
+#[test]
+fn views_give_way_to_mended_text_part_way_through_a_row_group() {
+    let name = |id: i64| format!("a name that is long: {id}");
+    let ids: ArrayRef = Arc::new(Int64Array::from_iter_values(0..40_000));
+    let names: ArrayRef = Arc::new(StringArray::from_iter_values((0..40_000).map(name)));
+    let batch = RecordBatch::try_from_iter([("id", ids), ("name", names)]).unwrap();
+    let plain =
+        parquet::file::properties::WriterProperties::builder().set_dictionary_enabled(false);
+    let mut bytes = Vec::new();
+    let mut writer = ArrowWriter::try_new(&mut bytes, batch.schema(), Some(plain.build())).unwrap();
+    writer.write(&batch).and_then(|()| writer.close()).unwrap();
+    let at = bytes.windows(7).position(|found| found == b": 30000").unwrap();
+    bytes[at] = 0xff;
+    let folder = tempfile::Builder::new().prefix("files").tempdir().unwrap();
+    fs::write(folder.path().join("0"), bytes).unwrap();
+
+    let mut views = hive_arrow::Options::default();
+    views.string_views = true;
+    let mut expected = (0..40_000).map(|id| name(id).replace(": 30000", "\u{fffd} 30000"));
+    for batch in
+        read_as("parquet", &format!("file:{}", folder.path().display()), &[], views).unwrap()
+    {
+        let names = arrow_array::cast::AsArray::as_string_view(batch.column(1));
+        assert!(names.iter().all(|found| found == expected.next().as_deref()));
+    }
+    assert_eq!(expected.next(), None);
 }
 
 #[test]

@@ -43,6 +43,7 @@ pub fn cell(array: &dyn Array, row: usize) -> Result<String> {
     Ok(match array.data_type() {
         _ if array.logical_nulls().is_some_and(|nulls| nulls.is_null(row)) => "NULL".into(),
         DataType::Utf8 => format!("{:?}", array.as_string::<i32>().value(row)),
+        DataType::Utf8View => format!("{:?}", array.as_string_view().value(row)),
         DataType::Float32 => format!("{:?}", array.as_primitive::<Float32Type>().value(row)),
         DataType::Float64 => format!("{:?}", array.as_primitive::<Float64Type>().value(row)),
         DataType::Timestamp(unit, Some(_)) => {

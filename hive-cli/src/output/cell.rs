@@ -23,7 +23,7 @@ pub(super) struct Cells<'a> {
 
 enum Shape<'a> {
     Null,
-    Text(&'a StringArray),
+    Text(StringArray),
     /// Booleans and numbers, which JSON writes bare.
     Number(ArrayFormatter<'a>),
     Quoted(ArrayFormatter<'a>),
@@ -44,7 +44,9 @@ impl<'a> Cells<'a> {
     pub(super) fn new(array: &'a dyn Array) -> Result<Cells<'a>, ArrowError> {
         let shape = match array.data_type() {
             DataType::Null => Shape::Null,
-            DataType::Utf8 => Shape::Text(array.as_string()),
+            DataType::Utf8 | DataType::Utf8View => {
+                Shape::Text(arrow_cast::cast(array, &DataType::Utf8)?.as_string().clone())
+            }
             DataType::Timestamp(unit, Some(_)) => {
                 let data =
                     array.to_data().into_builder().data_type(DataType::Timestamp(*unit, None));

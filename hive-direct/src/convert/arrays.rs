@@ -38,6 +38,9 @@ impl Converter {
             &Conversion::Decimal { digits, may_overflow } => {
                 decimal(array, digits, may_overflow, target)
             }
+            Conversion::Text { .. } if *array.data_type() == DataType::Utf8View => {
+                Ok(cast(array, target)?)
+            }
             &Conversion::Text { length, pads } => text::convert(array, length, pads),
             Conversion::Date(calendar) => calendar::dates(array, *calendar),
             Conversion::Timestamp(clock) => self.timestamps(array, clock),

@@ -2,16 +2,19 @@
 
 mod schema;
 mod statistics;
+mod views;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use arrow_schema::Fields;
+use arrow_array::RecordBatch;
+use arrow_schema::{ArrowError, Fields};
 use bytes::{Buf, Bytes};
 use hive_planner::{Bounds, Group, Matching, Rules};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+    ParquetRecordBatchReaderBuilder,
 };
 use parquet::basic::{Compression, Encoding, Type as Physical};
 use parquet::column::page::PageReader;
@@ -29,7 +32,10 @@ const END_BYTES: usize = 8;
 
 pub(crate) struct ParquetFile {
     blob: Blob,
+    footer: Bytes,
     metadata: ArrowReaderMetadata,
+    /// The same with text as views, if it has been asked for and the library allows it.
+    viewed: OnceLock<Option<ArrowReaderMetadata>>,
     columns: Vec<(String, Stored)>,
     matching: Matching,
 }
@@ -45,12 +51,13 @@ impl ParquetFile {
             }
             _ => Err(Problem::Refused("a file is not Parquet, or is not finished".into())),
         })?;
-        let footer = &tail[..tail.len() - END_BYTES];
+        let footer = tail.slice(..tail.len() - END_BYTES);
         let decode = || {
-            let declared = ParquetMetaDataReader::decode_schema(footer)?;
-            let options = ParquetMetaDataOptions::new().with_schema(schema::as_bytes(&declared)?);
+            let declared = ParquetMetaDataReader::decode_schema(&footer)?;
+            let options =
+                ParquetMetaDataOptions::new().with_schema(schema::as_bytes(&declared, &[])?);
             let metadata =
-                ParquetMetaDataReader::decode_metadata_with_options(footer, Some(&options))?;
+                ParquetMetaDataReader::decode_metadata_with_options(&footer, Some(&options))?;
             let columns = schema::columns(&declared, metadata.file_metadata(), rules);
             // Hive does not know of the Arrow schema that some writers add.
             let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
@@ -58,7 +65,8 @@ impl ParquetFile {
         };
         let (metadata, columns) =
             decode().map_err(undecodable("its footer, or a codec or type in it"))?;
-        Ok(ParquetFile { blob, metadata, columns, matching: rules.parquet_columns() })
+        let (viewed, matching) = (OnceLock::new(), rules.parquet_columns());
+        Ok(ParquetFile { blob, footer, metadata, viewed, columns, matching })
     }
 
     /// The top-level columns with their field ids, and with text and INT96 as bytes.
@@ -114,29 +122,63 @@ impl DataFile for ParquetFile {
     }
 
     fn read(&self, group: usize, roots: &[usize]) -> Result<Batches, Problem> {
+        Ok(batches(Fetched::new(self, group, roots)?.reader(&self.metadata, 0)?))
+    }
+
+    fn read_views(
+        &self,
+        group: usize,
+        roots: &[usize],
+        texts: &[usize],
+    ) -> Result<Batches, Problem> {
+        views::read(self, group, roots, texts)
+    }
+}
+
+/// Some columns of a row group, in memory and still compressed.
+struct Fetched {
+    chunks: Chunks,
+    group: usize,
+    roots: Vec<usize>,
+    batch_rows: usize,
+}
+
+impl Fetched {
+    fn new(file: &ParquetFile, group: usize, roots: &[usize]) -> Result<Fetched, Problem> {
         let range = |chunk: &ColumnChunkMetaData| -> Range<u64> {
             let (start, length) = chunk.byte_range();
             start..start.saturating_add(length)
         };
-        let chunks = Chunks::fetch(&self.blob, self.chunks(group, roots).map(range).collect())?;
-        let bytes = self
+        let chunks = Chunks::fetch(&file.blob, file.chunks(group, roots).map(range).collect())?;
+        let bytes = file
             .chunks(group, roots)
             .map(|chunk| decoded_size(chunk, &chunks))
             .fold(0, u64::saturating_add);
-        let rows = self.metadata.metadata().row_group(group).num_rows() as u64;
-        let reader =
-            ParquetRecordBatchReaderBuilder::new_with_metadata(chunks, self.metadata.clone())
-                .with_projection(ProjectionMask::roots(
-                    self.metadata.parquet_schema(),
-                    roots.to_vec(),
-                ))
-                .with_row_groups(vec![group])
-                .with_batch_size(batch_rows(rows, bytes))
-                .build()
-                .map_err(undecodable("a row group"))?;
-        let arrays = reader.map(|batch| Ok(batch.map_err(undecodable("a page"))?.into_parts().1));
-        Ok(Batches { arrays: Box::new(arrays), zone: None })
+        let rows = file.metadata.metadata().row_group(group).num_rows() as u64;
+        Ok(Fetched { chunks, group, roots: roots.into(), batch_rows: batch_rows(rows, bytes) })
     }
+
+    /// It starts after the first `skipped` rows.
+    fn reader(
+        &self,
+        metadata: &ArrowReaderMetadata,
+        skipped: usize,
+    ) -> Result<ParquetRecordBatchReader, Problem> {
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(
+            self.chunks.clone(),
+            metadata.clone(),
+        )
+        .with_projection(ProjectionMask::roots(metadata.parquet_schema(), self.roots.clone()))
+        .with_row_groups(vec![self.group])
+        .with_batch_size(self.batch_rows);
+        let builder = if skipped > 0 { builder.with_offset(skipped) } else { builder };
+        builder.build().map_err(undecodable("a row group"))
+    }
+}
+
+fn batches(reader: impl Iterator<Item = Result<RecordBatch, ArrowError>> + 'static) -> Batches {
+    let arrays = reader.map(|batch| Ok(batch.map_err(undecodable("a page"))?.into_parts().1));
+    Batches { arrays: Box::new(arrays), zone: None }
 }
 
 /// An estimate. A dictionary can make long text very small, so its entries are measured.

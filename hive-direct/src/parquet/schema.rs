@@ -13,8 +13,9 @@ use crate::convert::{Clock, Encoding, Era, Stored, Zone};
 const ODD_LAYOUT: Stored = Stored::Other("an unusual layout of repeated values");
 
 /// The schema with text and INT96 as plain bytes, which are encoded alike. Otherwise the library
-/// would fail on text that is not UTF-8, and would wrap or round timestamps.
-pub(super) fn as_bytes(declared: &SchemaDescriptor) -> Result<SchemaDescPtr> {
+/// would fail on text that is not UTF-8, and would wrap or round timestamps. The top-level
+/// columns at `kept` stay as they are.
+pub(super) fn as_bytes(declared: &SchemaDescriptor, kept: &[usize]) -> Result<SchemaDescPtr> {
     fn rewrite(field: &TypePtr) -> Result<TypePtr> {
         let info = field.get_basic_info();
         let plain = |physical| {
@@ -34,7 +35,14 @@ pub(super) fn as_bytes(declared: &SchemaDescriptor) -> Result<SchemaDescPtr> {
             _ => return Ok(field.clone()),
         }))
     }
-    Ok(Arc::new(SchemaDescriptor::new(rewrite(&declared.root_schema_ptr())?)))
+    let root = declared.root_schema();
+    let field = |(at, field): (usize, &TypePtr)| match kept.contains(&at) {
+        true => Ok(field.clone()),
+        false => rewrite(field),
+    };
+    let fields = root.get_fields().iter().enumerate().map(field).collect::<Result<_>>()?;
+    let root = Type::GroupType { basic_info: root.get_basic_info().clone(), fields };
+    Ok(Arc::new(SchemaDescriptor::new(Arc::new(root))))
 }
 
 pub(super) fn columns(

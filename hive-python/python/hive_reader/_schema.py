@@ -65,8 +65,17 @@ def to_columns(schema: str | pyarrow.Schema, hive: _native.Hive) -> str:
             "the plain type, such as string, int64 or timestamp[us], and cast it afterwards"
         )
 
-    fields = pa.schema(schema)
-    return ", ".join(f"{_quoted(each.name)} {hive_type(each.type, each.name)}" for each in fields)
+    text = pa.schema(hive.arrow_schema("t string")).field(0).type
+
+    def definition(field: Any) -> str:
+        if field.type == pa.string() != text:
+            raise InvalidInputError(
+                f"in the schema, column `{field.name}` has string, but string_views is on"
+            )
+        kind = "string" if field.type == text else hive_type(field.type, field.name)
+        return f"{_quoted(field.name)} {kind}"
+
+    return ", ".join(map(definition, pa.schema(schema)))
 
 
 def _quoted(name: str) -> str:

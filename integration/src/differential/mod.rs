@@ -163,9 +163,10 @@ impl Suite {
         // With less to ask, a read may refuse more, but must never differ.
         let mut narrower = vec![self.hive(Some(server), &[])?];
         if self.is_hive_4 {
-            narrower.push(
-                self.hive(None, &[("metastore", &self.metastore()), ("server_time_zone", zone)])?,
-            );
+            let metastore = self.metastore();
+            let options =
+                [("metastore", &*metastore), ("server_time_zone", zone), ("string_views", "true")];
+            narrower.push(self.hive(None, &options)?);
         }
         for hive in narrower {
             match rows::sorted(hive.table(table)?.route(Route::Direct).read()) {

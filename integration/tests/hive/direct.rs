@@ -301,3 +301,22 @@ fn what_cannot_be_known_is_refused_with_the_way_out() {
         [r#"1 | "secret's""#]
     );
 }
+
+#[test]
+fn string_views_hold_the_same_text_on_both_routes() {
+    use hive_reader::arrow_schema::DataType;
+    let scan = |options: &[(&str, &str)]| {
+        hive(options)
+            .table(quarters())
+            .unwrap()
+            .filter_sql("name LIKE 'row 1%7' OR id = 3")
+            .unwrap()
+    };
+    let plain = sorted(scan(&[]).read());
+    assert_eq!(plain.len(), 1112);
+    for route in [Route::Hs2, Route::Direct] {
+        let reader = scan(&[("string_views", "true")]).route(route).read().unwrap();
+        assert_eq!(reader.schema().field(1).data_type(), &DataType::Utf8View);
+        assert_eq!(sorted(Ok(reader)), plain);
+    }
+}

@@ -1,0 +1,66 @@
+//! Text as views into a file's pages, with no copy.
+//!
+//! The library fails on text that is not UTF-8, which Hive mends. So at a failure, the rest of the
+//! row group is read again as bytes.
+
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Schema};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
+use parquet::basic::{ConvertedType, Encoding};
+use parquet::errors::Result;
+use parquet::file::metadata::{ParquetMetaDataOptions, ParquetMetaDataReader};
+
+use super::{Fetched, ParquetFile, batches, schema};
+use crate::Problem;
+use crate::file::{Batches, DataFile};
+
+pub(super) fn read(
+    file: &ParquetFile,
+    group: usize,
+    roots: &[usize],
+    texts: &[usize],
+) -> Result<Batches, Problem> {
+    // In these encodings the library does not see a character that is split between two values.
+    let is_delta =
+        |used| matches!(used, Encoding::DELTA_BYTE_ARRAY | Encoding::DELTA_LENGTH_BYTE_ARRAY);
+    let has_delta =
+        |root: &usize| file.chunks(group, &[*root]).any(|chunk| chunk.encodings().any(is_delta));
+    let viewed = file.viewed.get_or_init(|| metadata(file, texts).ok());
+    let Some(viewed) = viewed.as_ref().filter(|_| !texts.iter().any(has_delta)) else {
+        return file.read(group, roots);
+    };
+    let fetched = Fetched::new(file, group, roots)?;
+    let (mut reader, mut given) = (fetched.reader(viewed, 0)?, 0);
+    let mut as_bytes = Some(file.metadata.clone());
+    Ok(batches(std::iter::from_fn(move || {
+        let mut batch = reader.next()?;
+        if let Some(metadata) = as_bytes.take_if(|_| batch.is_err())
+            && let Ok(again) = fetched.reader(&metadata, given)
+        {
+            reader = again;
+            batch = reader.next()?;
+        }
+        given += batch.as_ref().map_or(0, |batch| batch.num_rows());
+        Some(batch)
+    })))
+}
+
+fn metadata(file: &ParquetFile, texts: &[usize]) -> Result<ArrowReaderMetadata> {
+    let declared = ParquetMetaDataReader::decode_schema(&file.footer)?;
+    // The library checks only what is annotated as text.
+    let is_checked = |root: &usize| {
+        declared.root_schema().get_fields()[*root].get_basic_info().converted_type()
+            == ConvertedType::UTF8
+    };
+    let texts: Vec<usize> = texts.iter().copied().filter(is_checked).collect();
+    let options = ParquetMetaDataOptions::new().with_schema(schema::as_bytes(&declared, &texts)?);
+    let metadata =
+        ParquetMetaDataReader::decode_metadata_with_options(&file.footer, Some(&options))?;
+    let mut fields = file.fields().to_vec();
+    for root in texts {
+        Arc::make_mut(&mut fields[root]).set_data_type(DataType::Utf8View);
+    }
+    let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(fields)));
+    ArrowReaderMetadata::try_new(Arc::new(metadata), options)
+}
