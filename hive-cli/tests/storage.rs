@@ -6,8 +6,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use hive_reader::{ErrorKind, Hive, Route};
+use integration::campaign::{Dice, together};
 use integration::fixture::hold_ddl;
 use integration::lab::{HIVE_4_0, Hdfs, Lab, Lifetime, Minio, free_port};
+use integration::proxy::{Fault, Saboteur, Then};
 use integration::rows;
 
 const ROWS: &str = "SELECT id, concat('row ', id), timestamp'2026-01-31 09:30:00', array(id / 4), \
@@ -145,4 +147,36 @@ fn a_file_replaced_since_planning_is_an_error_even_inside_a_runtime() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_store_that_fails_gives_every_row_or_an_error() {
+    create("flaky", "parquet", "s3a://lake");
+    let read = |fault: Option<Fault>| {
+        let store = Saboteur::new(STORES.minio.port, fault).unwrap();
+        let endpoint = format!("endpoint=http://127.0.0.1:{}", store.port);
+        let direct = ["read", "flaky", "--route", "direct", "--reply-timeout", "5s"];
+        let (code, text) = cli(&[&direct[..], &["--storage-option", &endpoint]].concat());
+        let mut lines: Vec<_> = text.lines().map(String::from).collect();
+        lines.sort();
+        (code, lines, store)
+    };
+    let (code, whole, clean) = read(None);
+    assert_eq!((code, whole.len()), (0, 5001));
+    let (mut dice, runs) = Dice::from_environment(12).unwrap();
+    let statuses = [403, 404, 500, 503].map(Then::Status);
+    let mut tally = std::collections::BTreeMap::<i32, usize>::new();
+    for wave in 0..runs.div_ceil(6) {
+        let fault = |then| Fault { lasts: wave % 2 == 1, ..dice.fault(clean.turns(), then) };
+        let faults: Vec<_> =
+            statuses.into_iter().chain([Then::Close, Then::Stall]).map(fault).collect();
+        let outcomes = together(faults.iter().map(|&fault| move || read(Some(fault)))).unwrap();
+        for (fault, (code, lines, store)) in faults.iter().zip(outcomes) {
+            assert!(store.broken().is_some(), "{fault:?}");
+            // Refused while planning, or failed while reading.
+            assert!(matches!(code, 8 | 13) || code == 0 && lines == whole, "{fault:?}: {code}");
+            *tally.entry(code).or_default() += 1;
+        }
+    }
+    println!("runs with a failing store, by exit code: {tally:?}");
 }

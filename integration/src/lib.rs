@@ -7,6 +7,8 @@
 //! ```
 
 #[cfg(feature = "client")]
+pub mod campaign;
+#[cfg(feature = "client")]
 pub mod conformance;
 #[cfg(feature = "client")]
 pub mod differential;

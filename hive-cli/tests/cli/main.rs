@@ -4,6 +4,7 @@
 mod commands;
 mod direct;
 mod formats;
+mod limits;
 mod metastore;
 mod stopping;
 mod terminal;

@@ -19,6 +19,8 @@ const S3A: [&str; 2] =
 pub struct Minio {
     /// Its URL, on loopback.
     pub endpoint: String,
+    /// The port in that.
+    pub port: u16,
     _process: Process,
 }
 
@@ -56,7 +58,7 @@ impl Minio {
             ("MINIO_CALLHOME_ENABLE", "off"),
         ]);
         let _process = Process::start(&minio, &folder, &[port], Lifetime::Tethered)?;
-        Ok(Minio { endpoint: format!("http://127.0.0.1:{port}"), _process })
+        Ok(Minio { endpoint: format!("http://127.0.0.1:{port}"), port, _process })
     }
 
     /// For Hive. With fixed credentials and a region, the SDK asks no metadata service.

@@ -7,6 +7,7 @@ mod framing;
 mod gate;
 mod leaks;
 mod relay;
+mod saboteur;
 mod tap;
 
 use std::io::{self, BufReader, Read, Write};
@@ -19,6 +20,7 @@ pub use cutter::Cutter;
 pub use exchange::Exchange;
 pub use gate::{Gate, Step};
 pub use relay::Relay;
+pub use saboteur::{Fault, Saboteur, Then};
 pub use tap::Tap;
 
 use self::framing::Upstream;
@@ -111,6 +113,11 @@ impl Proxy {
     /// Every call so far, in the order that they arrived.
     pub fn exchanges(&self) -> Vec<Exchange> {
         lock(&self.shared.log).clone()
+    }
+
+    /// The same, and they are forgotten. No connection may be open.
+    pub fn take_exchanges(&self) -> Vec<Exchange> {
+        std::mem::take(&mut lock(&self.shared.log))
     }
 
     /// The statements that reached the server, less `DESCRIBE`, `SHOW`, `SET` and `USE`.
