@@ -1,155 +1,135 @@
-//! `cargo xtask bench`: us and Impyla, in turn, on one server and one table.
+//! `cargo xtask bench`: builds the readers and starts the servers. `integration/bench` measures.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use integration::lab::{HIVE_4_0, Lab, Lifetime};
+use integration::lab::{HIVE_4_0, Lab, Lifetime, Minio, Setup, delayed};
 use integration::machine;
+use serde_json::json;
 
-use crate::cargo;
+use crate::{cargo, isolation, python};
 
-const TOOLS: &[&str] =
-    &["impyla==0.24.0", "pure-sasl==0.6.2", "pyarrow==27.0.0", "tpchgen-cli==4.0.0"];
-const SCALE_FACTOR: &str = "0.3333333";
-const COLUMNS: &str = "l_orderkey bigint, l_partkey bigint, l_suppkey bigint, l_linenumber int, \
-    l_quantity decimal(15,2), l_extendedprice decimal(15,2), l_discount decimal(15,2), l_tax decimal(15,2), \
-    l_returnflag string, l_linestatus string, l_shipdate date, l_commitdate date, l_receiptdate date, \
-    l_shipinstruct string, l_shipmode string, l_comment string";
+const PEERS: &[&str] = &[
+    "duckdb==2.0.1",
+    "impyla==0.24.0",
+    "matplotlib",
+    "polars==2.2.0",
+    "pyarrow==27.0.0",
+    "pyhive[hive-pure-sasl]==0.7.0",
+    "pyiceberg[pyiceberg-core]==0.12.0",
+    "tpchgen-cli==4.0.0",
+];
+const PARTS: [&str; 5] = ["hs2", "decoding", "direct", "memory", "planning"];
+const ROUND_TRIP: Duration = Duration::from_millis(20);
+/// Set once everything is built and downloaded, and the network is out of reach.
+const ISOLATED: &str = "HIVE_READER_BENCH_ISOLATED";
 
-/// One process's wall seconds, CPU seconds and peak megabytes.
-type Cost = [f64; 3];
-
-struct Bench {
-    tools: PathBuf,
-    cli: PathBuf,
-    files: PathBuf,
-    lab: Lab,
+/// What to measure.
+#[derive(clap::Args)]
+pub(crate) struct Choice {
+    /// The default is all
+    #[arg(value_parser = PARTS, default_values = PARTS, hide_default_value = true)]
+    parts: Vec<String>,
+    /// Timed runs of each reader
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    runs: u8,
+    /// Draw the readers' times into this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
-pub(crate) fn run(runs: usize) -> Result<()> {
-    let bench = Bench::start()?;
-    bench.create("lineitem", 1)?;
-    let port = bench.lab.server.port.to_string();
-    let readers = |ours: &Path, theirs: &Path| {
-        let mut impyla = Command::new(bench.tools.join("python"));
-        impyla.args(["integration/bench/impyla_to_arrow.py", &port, "lineitem"]).arg(theirs);
-        [bench.read("lineitem", ours), impyla]
-    };
-
-    eprintln!("Warming the server up, and comparing the results");
-    let streams = ["ours.arrow", "impyla.arrow"].map(|name| bench.lab.server.folder.join(name));
-    readers(&streams[0], &streams[1]).iter_mut().try_for_each(machine::run)?;
-    let mut compare = Command::new(bench.tools.join("python"));
-    machine::run(compare.arg("integration/bench/same_rows.py").arg(&bench.files).args(&streams))?;
-    streams.iter().try_for_each(fs::remove_file)?;
-
-    let mut costs = [Vec::new(), Vec::new()];
-    for run in 1..=runs {
-        eprintln!("Run {run} of {runs}");
-        for (reader, costs) in
-            readers(Path::new("/dev/null"), Path::new("/dev/null")).iter().zip(&mut costs)
-        {
-            costs.push(measure(reader)?);
-        }
+pub(crate) fn run(choice: &Choice) -> Result<()> {
+    let tools = machine::python_tools("python-peers", PEERS)?;
+    if env::var_os(ISOLATED).is_none() {
+        machine::require("time", &["/usr/bin/time", "--version"])?;
+        machine::Unpacked::daemons()?;
+        HIVE_4_0.jars()?;
+        Minio::install()?;
+        build()?;
+        let scratch = tempfile::tempdir()?;
+        let wheel = python::release_wheel(scratch.path())?.display().to_string();
+        python::install(&tools.join("python"), &["--force-reinstall", "--no-deps", &wheel])?;
+        let mut again = isolation::loopback_only()?;
+        return machine::run(
+            again.arg(env::current_exe()?).args(env::args().skip(1)).env(ISOLATED, "1"),
+        );
     }
-    let [ours, theirs] = costs.map(median);
-    println!("\n| Reader | Wall | Client CPU | Peak memory |\n|---|---|---|---|");
-    for (name, [wall, cpu, memory]) in [("hive-reader", ours), ("Impyla to Arrow", theirs)] {
-        println!("| {name} | {wall:.1} s | {cpu:.2} s | {memory:.0} MB |");
+
+    let minio = Minio::start()?;
+    let settings = minio.hadoop_settings();
+    let settings: Vec<_> = settings.iter().map(|(key, value)| (*key, value.as_str())).collect();
+    let options = ["-Dcom.amazonaws.sdk.disableEc2Metadata=true".into()];
+    let jars = HIVE_4_0.jars()?.with(&Minio::install()?.1);
+    let lab = Lab::start_from(jars, Lifetime::Tethered, &settings, &options)?;
+    let folder = lab.server.folder.join("bench");
+    fs::create_dir(&folder)?;
+    let mut facts = json!({
+        "parts": choice.parts,
+        "runs": choice.runs,
+        "chart": choice.chart,
+        "programs": cargo::target()?.join("release"),
+        "folder": folder,
+        "port": lab.server.port,
+        "far_port": delayed(lab.server.port, ROUND_TRIP)?,
+        "metastore": format!("thrift://127.0.0.1:{}", lab.metastore_port),
+        "far_store": format!("http://127.0.0.1:{}", delayed(minio.port, ROUND_TRIP)?),
+    });
+    let mut measure = Command::new(tools.join("python"));
+    if choice.parts.iter().any(|part| part == "hs2") {
+        fs::copy("integration/bench/Jdbc.java", folder.join("Jdbc.java"))?;
+        let jars = HIVE_4_0.jars()?;
+        machine::output(jars.tool("javac", &folder).args(["-proc:none", "Jdbc.java"]))?;
+        let java = jars.java(&folder);
+        let words = [java.get_program()].into_iter().chain(java.get_args());
+        facts["java"] = words.map(|word| word.to_string_lossy()).collect();
+        measure.envs(java.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let (tls, sealed) = (lab.cell("ldap")?, lab.cell("kerberos-conf")?);
+        let port = |setup| lab.secured(setup).map(|server| server.port);
+        facts["secured"] = json!(BTreeMap::from([
+            ("TLS", json!([tls.url, port(Setup::Ldap)?, ["ldap", lab.pki()?.path("ca.pem")]])),
+            ("auth-conf", json!([sealed.url, port(Setup::KerberosConf)?, ["kerberos"]])),
+        ]));
+        measure.envs(sealed.environment);
     }
-    let [wall, cpu, memory] = [0, 1, 2].map(|at| theirs[at] / ours[at]);
-    println!("| Ratio | {wall:.1} | {cpu:.0} | {memory:.1} |");
-    Ok(())
+    measure.envs(minio.environment()).env("AWS_EC2_METADATA_DISABLED", "true");
+    measure.env("PYTHONDONTWRITEBYTECODE", "1").env_remove("HIVE_URL").env_remove("HIVE_METASTORE");
+    machine::run(measure.arg("integration/bench/run.py").arg(facts.to_string()))
+}
+
+/// The command, and `probe`. The table formats would treble the build, and are measured in Python.
+fn build() -> Result<PathBuf> {
+    machine::build_tools()?;
+    machine::run(&mut cargo::command(
+        "build --locked --release --package hive-cli --package integration --no-default-features \
+         --features hive-cli/kerberos,hive-cli/direct,integration/probe",
+    ))?;
+    Ok(cargo::target()?.join("release/hive-reader"))
 }
 
 /// Reads ten million rows, with fetches above the server's cap, in an address space far smaller
 /// than the result.
 pub(crate) fn large_read() -> Result<()> {
-    let bench = Bench::start()?;
-    bench.create("large", 5)?;
+    const ROWS: u64 = 10_000_000;
+    let (program, lab) = (build()?, Lab::start(&HIVE_4_0, Lifetime::Tethered, &[])?);
+    let sql = "SELECT a * 10000 + b, cast(b / 8 AS decimal(15,2)), date_add(date'2000-01-01', b), \
+        concat('some text of a usual length ', b) FROM (SELECT 1) one \
+        LATERAL VIEW posexplode(split(space(999), ' ')) x AS a, p \
+        LATERAL VIEW posexplode(split(space(9999), ' ')) y AS b, q";
     let mut capped = Command::new("bash");
     let script = "set -o pipefail; (ulimit -d 100000; exec \"$@\") | wc -l";
-    capped.args(["-c", script, "bash"]).arg(&bench.cli).args([
-        "read",
-        "large",
+    capped.args(["-c", script, "bash"]).arg(program).args([
+        "query",
+        sql,
         "--fetch-size",
         "1000000",
     ]);
-    let lines: u64 =
-        machine::output(capped.args(["--url", &bench.lab.server.url()]))?.trim().parse()?;
-    let counted = machine::output(bench.cli().args(["query", "SELECT count(*) FROM large"]))?;
-    let rows: u64 = counted.lines().last().context("no count")?.parse()?;
-    ensure!(rows > 10_000_000 && lines == rows + 1, "read {lines} lines of {rows} rows");
-    println!("Read {rows} rows under a 100 MB memory cap.");
+    let lines = machine::output(capped.args(["--url", &lab.server.url()]))?;
+    let lines: u64 = lines.trim().parse().context("no count")?;
+    ensure!(lines == ROWS + 1, "read {lines} lines of {ROWS} rows");
+    println!("Read {ROWS} rows under a 100 MB memory cap.");
     Ok(())
-}
-
-impl Bench {
-    fn start() -> Result<Bench> {
-        machine::require("time", &["/usr/bin/time", "--version"])?;
-        let tools = machine::python_tools("python-peers", TOOLS)?;
-        let files = machine::cached("lineitem", SCALE_FACTOR, |folder| {
-            let mut generate = Command::new(tools.join("tpchgen-cli"));
-            generate.args([
-                "parquet",
-                "--tables=lineitem",
-                "--parts=4",
-                "--scale-factor",
-                SCALE_FACTOR,
-            ]);
-            machine::output(generate.arg("--output-dir").arg(folder)).map(drop)
-        })?;
-        let cli = cargo::build("hive-reader", "release")?;
-        let lab = Lab::start(&HIVE_4_0, Lifetime::Tethered, &[])?;
-        Ok(Bench { tools, cli, files: files.join("lineitem"), lab })
-    }
-
-    /// Makes a table of this many copies of the files.
-    fn create(&self, table: &str, copies: usize) -> Result<()> {
-        let folder = self.lab.server.folder.join(table);
-        fs::create_dir(&folder)?;
-        for copy in 0..copies {
-            for (part, file) in fs::read_dir(&self.files)?.enumerate() {
-                fs::copy(file?.path(), folder.join(format!("{copy}-{part}.parquet")))?;
-            }
-        }
-        let sql = format!(
-            "CREATE EXTERNAL TABLE {table} ({COLUMNS}) STORED AS PARQUET LOCATION '{}'",
-            folder.display()
-        );
-        machine::run(self.cli().args(["query", &sql]))
-    }
-
-    fn cli(&self) -> Command {
-        let mut cli = Command::new(&self.cli);
-        cli.args(["--url", &self.lab.server.url()]);
-        cli
-    }
-
-    fn read(&self, table: &str, output: &Path) -> Command {
-        let mut cli = self.cli();
-        cli.args(["read", table, "--format", "arrow", "-o"]).arg(output);
-        cli
-    }
-}
-
-fn measure(reader: &Command) -> Result<Cost> {
-    let report = tempfile::NamedTempFile::new()?;
-    let mut time = Command::new("/usr/bin/time");
-    time.args(["--format", "%e %U %S %M", "--output"]).arg(report.path());
-    machine::run(time.arg(reader.get_program()).args(reader.get_args()))?;
-    let figures = fs::read_to_string(report.path())?;
-    let figures = figures.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-    let [wall, user, system, kibibytes] =
-        <[f64; 4]>::try_from(figures).ok().context("time's report is garbled")?;
-    Ok([wall, user + system, kibibytes * 1024.0 / 1e6])
-}
-
-fn median(mut costs: Vec<Cost>) -> Cost {
-    [0, 1, 2].map(|at| {
-        costs.sort_by(|a, b| a[at].total_cmp(&b[at]));
-        costs[costs.len() / 2][at]
-    })
 }

@@ -38,14 +38,15 @@ pub(crate) fn metadata() -> Result<Value> {
     ))?)?)
 }
 
-/// Builds one of the workspace's programs with the profile `dev` or `release`.
-pub(crate) fn build(program: &str, profile: &str) -> Result<PathBuf> {
+pub(crate) fn target() -> Result<PathBuf> {
+    Ok(metadata()?["target_directory"].as_str().context("no target folder")?.into())
+}
+
+/// Builds one of the workspace's programs, unoptimised.
+pub(crate) fn build(program: &str) -> Result<PathBuf> {
     machine::build_tools()?;
-    let packages = "--package hive-cli --package integration";
     machine::run(&mut command(&format!(
-        "build --locked {packages} --bin {program} --profile {profile}"
+        "build --locked --package hive-cli --package integration --bin {program}"
     )))?;
-    let target =
-        PathBuf::from(metadata()?["target_directory"].as_str().context("no target folder")?);
-    Ok(target.join(if profile == "dev" { "debug" } else { profile }).join(program))
+    Ok(target()?.join("debug").join(program))
 }

@@ -29,7 +29,7 @@ const TOUR: &[&[&str]] = &[
 ];
 
 pub(crate) fn run() -> Result<()> {
-    let program = cargo::build("hive-reader", "dev")?;
+    let program = cargo::build("hive-reader")?;
     let lab = lab::up()?;
     let cli = |arguments: &[&str]| {
         let mut command = Command::new(&program);

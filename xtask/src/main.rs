@@ -11,6 +11,7 @@ mod codegen;
 mod container;
 mod demo;
 mod docker;
+mod fuzz;
 mod isolation;
 mod lab;
 mod matrix;
@@ -57,12 +58,12 @@ enum Task {
     Lab(Lab),
     /// Run the conformance suite on each version and auth profile, or on your own server
     Matrix(matrix::Choice),
-    /// Measure a read of TPC-H lineitem beside Impyla
-    Bench {
-        /// Timed runs of each reader
-        #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
-        runs: u8,
-    },
+    /// Measure speed and memory beside the peers
+    Bench(bench::Choice),
+    /// Run the long campaigns of faults: 1,000 reads of Hive, and 120 of an object store
+    Faults,
+    /// Fuzz the parsers, with cargo-fuzz
+    Fuzz(fuzz::Choice),
     /// Write the Thrift bindings anew from the IDL
     Codegen,
     /// Test direct reads from MinIO and HDFS
@@ -115,7 +116,9 @@ fn run(task: Task) -> Result<()> {
         Task::Lab(Lab::Status) => lab::status(),
         Task::Matrix(choice) => matrix::run(&choice),
         Task::Lab(Lab::Serve { hive }) => matrix::serve(&hive),
-        Task::Bench { runs } => bench::run(runs.into()),
+        Task::Bench(choice) => bench::run(&choice),
+        Task::Faults => test::faults(),
+        Task::Fuzz(choice) => fuzz::run(&choice),
         Task::Codegen => codegen::write(),
         Task::Storage => test::storage(),
         Task::Lake => test::lake(),

@@ -42,7 +42,7 @@ pub(crate) enum Runtime {
 pub(crate) type Cells = Box<dyn FnMut(&str) -> Result<Cell>>;
 
 pub(crate) fn run(choice: &Choice) -> Result<()> {
-    let suite = cargo::build("conformance", "dev")?;
+    let suite = cargo::build("conformance")?;
     if let Some(url) = &choice.url {
         let status = Command::new(suite)
             .env("HIVE_URL", url)

@@ -125,13 +125,13 @@ fn environment(python: &Path, folder: &Path) -> Result<PathBuf> {
     Ok(folder.join("bin/python"))
 }
 
-fn install(python: &Path, arguments: &[&str]) -> Result<()> {
+pub(crate) fn install(python: &Path, arguments: &[&str]) -> Result<()> {
     let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
     machine::run(cargo::beside(python).args(pip).args(arguments))
 }
 
 fn pytest(python: &Path, arguments: &[String]) -> Result<()> {
-    let service = cargo::build("lab-service", "dev")?;
+    let service = cargo::build("lab-service")?;
     HIVE_4_0.jars()?;
     machine::Unpacked::daemons()?;
     let mut command = isolation::loopback_only()?;

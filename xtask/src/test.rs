@@ -45,6 +45,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
             "test --locked --workspace --test large_catalog --test other_versions -- --nocapture",
         ))?;
         lake()?;
+        faults()?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
     }
@@ -80,7 +81,7 @@ fn lint_features() -> Result<()> {
 
 /// The tests against MinIO and HDFS, which have no network to download from.
 pub(crate) fn storage() -> Result<()> {
-    isolated("storage")
+    machine::run(&mut isolated("storage")?)
 }
 
 /// The same for the table formats.
@@ -88,10 +89,18 @@ pub(crate) fn lake() -> Result<()> {
     Format::ALL.iter().try_for_each(|format| format.jars().map(drop))?;
     HIVE_3_1.jars()?;
     Minio::jars_for_spark()?;
-    isolated("lake")
+    machine::run(&mut isolated("lake")?)
 }
 
-fn isolated(binary: &str) -> Result<()> {
+/// The campaigns that `run` makes short.
+pub(crate) fn faults() -> Result<()> {
+    let mut store = isolated("storage")?;
+    machine::run(store.args(["a_store_that_fails", "--", "--nocapture"]).env("FAULT_RUNS", "120"))?;
+    let mut hive = cargo::command("test --locked --workspace --test campaign -- --nocapture");
+    machine::run(hive.env("FAULT_RUNS", "1000"))
+}
+
+fn isolated(binary: &str) -> Result<Command> {
     machine::build_tools()?;
     HIVE_4_0.jars()?;
     Minio::install()?;
@@ -99,5 +108,7 @@ fn isolated(binary: &str) -> Result<()> {
         |how: &str| cargo::command(&format!("test --locked --workspace --test {binary} {how}"));
     machine::run(&mut test("--no-run"))?;
     let offline = test("--offline");
-    machine::run(isolation::loopback_only()?.arg(offline.get_program()).args(offline.get_args()))
+    let mut isolated = isolation::loopback_only()?;
+    isolated.arg(offline.get_program()).args(offline.get_args());
+    Ok(isolated)
 }

@@ -35,7 +35,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hive-python", &["hive-reader"]),
 ];
 /// The crates that are not part of the product.
-const TOOLS: [&str; 2] = ["integration", "xtask"];
+const TOOLS: [&str; 3] = ["fuzz", "integration", "xtask"];
 /// The crates that may know Arrow, and those that may know Thrift.
 const OUTSIDE: &[(&str, &[&str])] = &[
     (

@@ -1,5 +1,6 @@
 //! Real servers, started from their published artifacts and reachable on loopback only.
 
+mod delay;
 mod distribution;
 mod hdfs;
 mod hive;
@@ -17,6 +18,7 @@ mod settings;
 mod spark;
 mod zookeeper;
 
+pub use delay::delayed;
 pub use distribution::{DISTRIBUTIONS, Distribution, HIVE_3_1, HIVE_4_0, Jars, SPARK_3_5};
 pub use hdfs::Hdfs;
 pub use hive::{Lab, Server};

@@ -1,0 +1,45 @@
+//! What `cargo xtask fuzz` runs. Each target has `run`, which must not panic, hang or take much
+//! memory whatever the input, and says whether it was accepted; and `seeds`, which are accepted.
+//!
+//! They use only public APIs, so a parser behind a socket is reached through one on loopback.
+//!
+//! ```
+//! assert!(fuzz::types::run(b"array<int>") && !fuzz::types::run(b"array<"));
+//! ```
+#![allow(clippy::unwrap_used, reason = "a panic is how a target reports a finding")]
+
+pub mod describe;
+pub mod frames;
+pub mod nested;
+pub mod replies;
+pub mod splits;
+pub mod types;
+pub mod urls;
+mod wire;
+
+/// Writes `seeds` into the corpus, which is libFuzzer's first argument that is a folder.
+pub fn sow(seeds: &[Vec<u8>]) {
+    let corpus = std::env::args().skip(1).map(std::path::PathBuf::from).find(|path| path.is_dir());
+    for (corpus, (number, seed)) in corpus.iter().cycle().zip(seeds.iter().enumerate()) {
+        std::fs::write(corpus.join(format!("seed-{number}")), seed).unwrap();
+    }
+}
+
+#[test]
+fn every_seed_is_accepted_and_no_part_of_one_is_a_finding() {
+    let check = |name: &str, run: fn(&[u8]) -> bool, seeds: Vec<Vec<u8>>| {
+        for (number, seed) in seeds.iter().enumerate() {
+            assert!(run(seed), "{name}, seed {number}");
+            for length in (0..seed.len()).step_by(seed.len().div_ceil(50)) {
+                run(&seed[..length]);
+            }
+        }
+    };
+    check("describe", describe::run, describe::seeds());
+    check("frames", frames::run, frames::seeds());
+    check("nested", nested::run, nested::seeds());
+    check("replies", replies::run, replies::seeds());
+    check("splits", splits::run, splits::seeds());
+    check("types", types::run, types::seeds());
+    check("urls", urls::run, urls::seeds());
+}

@@ -1,0 +1,26 @@
+//! Both forms of URL, and through them every option's value.
+
+use hive_reader::{Hive, OPTIONS};
+
+/// Nothing is built, since that would open whichever files the URL names.
+pub fn run(input: &[u8]) -> bool {
+    let builder = Hive::builder().url(&String::from_utf8_lossy(input));
+    builder.holds_secret();
+    format!("{builder:?}").starts_with("Builder(Ok")
+}
+
+/// Each part of each form, and each option's name.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let urls = [
+        "jdbc:hive2://localhost:10000,[::1]:10001/sales;principal=hive/_HOST@EXAMPLE.COM;saslQop=auth-conf?a.b=1;c=2#day=3",
+        "jdbc:hive2://localhost:2181/;serviceDiscoveryMode=zooKeeper;zooKeeperNamespace=hiveserver2",
+        "jdbc:hive2://localhost/;transportMode=http;httpPath=cliservice;http.header.X-A=b;ssl=true;user=ana;password=x",
+        "hive://ana:p%40ss@localhost:10000/sales?timeout=1.5m&max_reply_size=2MiB&hiveconf.a=b&metastore=thrift://localhost:9083",
+    ];
+    let options = OPTIONS.iter().map(|option| {
+        let value = option.value().split('|').next().unwrap_or_default();
+        format!("hive://localhost?{}={value}", option.name())
+    });
+    let seeds = options.map(String::into_bytes).filter(|url| run(url));
+    urls.map(Vec::from).into_iter().chain(seeds).collect()
+}

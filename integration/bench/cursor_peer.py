@@ -1,0 +1,46 @@
+"""A peer: reads a query with Impyla or PyHive, and writes an Arrow stream. Nested values stay text.
+
+Usage: cursor_peer.py Impyla|PyHive PORT SQL OUTPUT
+"""
+
+import sys
+from typing import Any
+
+import pyarrow as pa
+
+FETCH_ROWS = 10_000
+# hive-reader turns this off by itself; the peers get the same help.
+SETTINGS = {"hive.fetch.task.caching": "false"}
+
+
+def open_cursor(peer: str, port: int) -> Any:
+    if peer == "Impyla":
+        from impala import dbapi
+
+        connection = dbapi.connect("127.0.0.1", port, auth_mechanism="PLAIN", user="bench")
+        return connection.cursor(configuration=SETTINGS)
+    from pyhive import hive
+
+    return hive.connect("127.0.0.1", port, username="bench", configuration=SETTINGS).cursor()
+
+
+def main(peer: str, port: str, sql: str, output: str) -> None:
+    cursor = open_cursor(peer, int(port))
+    cursor.arraysize = FETCH_ROWS
+    cursor.execute(sql)
+    names = [column[0].split(".")[-1] for column in cursor.description]
+    writer, types = None, list[Any]()
+    while rows := cursor.fetchmany(FETCH_ROWS):
+        columns = list(zip(*rows, strict=True))
+        if writer is None:
+            types = [pa.array(column).type for column in columns]
+            types = [pa.decimal128(38, t.scale) if pa.types.is_decimal(t) else t for t in types]
+            writer = pa.ipc.new_stream(output, pa.schema(zip(names, types, strict=True)))
+        writer.write(pa.record_batch(list(map(pa.array, columns, types)), names=names))
+    if writer is not None:
+        writer.close()
+    cursor.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

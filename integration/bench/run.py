@@ -1,0 +1,187 @@
+"""The benchmark's parts. `cargo xtask bench` runs this, with the lab's facts as its argument."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import tables
+from lab import CLI, DIRECT, FACTS, FOLDER, HERE, PROBE, URL, Command, Cost, in_turn, measure, read
+from pyarrow import fs
+from report import Report
+
+OURS = "hive-reader"
+REPORT = Report()
+Reader = Callable[[object], Command]
+"""From where the rows go to a command."""
+
+
+def race(table: str, readers: dict[str, Reader], **floors: Command) -> dict[str, Cost]:
+    """Each reader's rows are checked in a first run, which also warms the server up."""
+    print(table, file=sys.stderr)
+    for name, reader in readers.items():
+        output = FOLDER / f"{name}.{'tsv' if name == 'JDBC' else 'arrow'}"
+        measure(reader(output))
+        tables.check(table, output)
+    return in_turn({**floors, **{name: reader(os.devnull) for name, reader in readers.items()}})
+
+
+def ours(table: str, *flags: object) -> Reader:
+    return lambda output: read(table, output, *flags)
+
+
+def clients(table: str, limit: str = "") -> dict[str, Reader]:
+    sql = f"SELECT * FROM {table} {limit and 'LIMIT'} {limit}"
+
+    def cursor(peer: str) -> Reader:
+        script = HERE / "cursor_peer.py"
+        return lambda output: [sys.executable, script, peer, FACTS["port"], sql, output]
+
+    def jdbc(output: object) -> Command:
+        return [*FACTS["java"], "Jdbc", FACTS["port"], sql, *({output} - {os.devnull})]
+
+    flags = ["--url", URL, *([f"--limit={limit}"] if limit else [])]
+    peers = {"Impyla": cursor("Impyla"), "PyHive": cursor("PyHive"), "JDBC": jdbc}
+    return {OURS: ours(table, *flags), **peers}
+
+
+def hs2() -> None:
+    for table in "lineitem", "wide", "nested":
+        rows = sum(pq.read_metadata(file).num_rows for file in tables.parquet(table).iterdir())
+        readers = clients(table)
+        if table == "lineitem":
+            readers["far"] = ours(table, f"--url=hive://127.0.0.1:{FACTS['far_port']}")
+        costs = race(table, readers, floor=[PROBE, "floor", FACTS["port"], table])
+        assert costs["floor"].printed == rows
+        starts = in_turn({name: each(os.devnull) for name, each in clients(table, "1").items()})
+        per_row = {name: (costs[name].cpu - starts[name].cpu) / rows * 1e6 for name in starts}
+        for peer, by in ("Impyla", 50), ("PyHive", 50), ("JDBC", 10):
+            REPORT.less(f"HS2 CPU a row, `{table}`", per_row[OURS], peer, per_row[peer], "µs", by)
+        floor = costs["floor"].wall
+        REPORT.near(f"HS2 wall, `{table}`", costs[OURS].wall, "The floor", floor, "s", 1.1)
+        if table == "lineitem":
+            far = costs["far"].wall
+            REPORT.near("HS2 wall, 20 ms away", far, "The floor on loopback", floor, "s", 1.1)
+            REPORT.seconds |= {f"{name}, HiveServer2": costs[name].wall for name in starts}
+    for profile, (url, port, security) in FACTS["secured"].items():
+        floors = {"floor": [PROBE, "floor", port, "lineitem", *security]}
+        costs = race("lineitem", {OURS: ours("lineitem", "--url", url)}, **floors)
+        walls = costs[OURS].wall, costs["floor"].wall
+        REPORT.near(f"HS2 wall, {profile}", walls[0], "The floor", walls[1], "s", 1.1)
+
+
+def decoding() -> None:
+    for table in "lineitem", "wide":
+        tables.parquet(table)
+        rate = measure([PROBE, "decode", FACTS["port"], table, tables.columns(table)]).printed
+        REPORT.add(f"Decoding, `{table}` | {rate:.2f} GB/s | | |", "1 GB/s", rate >= 1)
+
+
+def scans(table: str, kind: str, places: dict[str, object]) -> dict[str, float]:
+    def scan(reader: str) -> Reader:
+        return lambda output: [
+            sys.executable,
+            HERE / "scan_peer.py",
+            reader,
+            kind,
+            places[reader],
+            output,
+        ]
+
+    costs = race(table, {reader: scan(reader) for reader in places})
+    return {reader: cost.printed for reader, cost in costs.items()}
+
+
+def direct() -> None:
+    os.environ["HIVE_METASTORE"] = FACTS["metastore"]
+    views = f"{OURS} with views"
+    for table in "lineitem", "wide", "nested":
+        peers = dict.fromkeys(["pyarrow", "DuckDB", "Polars"], tables.parquet(table))
+        took = scans(table, "parquet", {OURS: table, views: table, **peers})
+        for peer in "pyarrow", "DuckDB":
+            REPORT.less(f"Parquet scan, `{table}`", took[OURS], peer, took[peer], "s", 1)
+        REPORT.near(f"To Polars, `{table}`", took[views], "Polars", took["Polars"], "s", 1.2)
+        if table == "lineitem":
+            REPORT.seconds |= {f"{name}, Parquet files": time for name, time in took.items()}
+
+    took = scans("lineitem", "orc", {"pyarrow": tables.orc(), OURS: "lineitem_orc"})
+    REPORT.near("ORC scan", took[OURS], "pyarrow", took["pyarrow"], "s", 1.2)
+
+    parts = [pq.read_table(file) for file in sorted(tables.parquet("lineitem").iterdir())]
+    iceberg = tables.connect().iceberg()
+    iceberg.create("lineitem_iceberg", parts[0].schema, location=f"file:{FOLDER}/iceberg")
+    for part in parts:
+        iceberg.append("lineitem_iceberg", part)
+    pointer = tables.connect().metastore().table("lineitem_iceberg").properties["metadata_location"]
+    took = scans("lineitem", "iceberg", {OURS: "lineitem_iceberg", "pyiceberg": pointer})
+    REPORT.less("Iceberg plan and scan", took[OURS], "pyiceberg", took["pyiceberg"], "s", 1.5)
+
+    store = fs.S3FileSystem(endpoint_override=os.environ["AWS_ENDPOINT"])
+    fs.copy_files(str(tables.parquet("lineitem")), "lake/far", destination_filesystem=store)
+    tables.declare("far", "lineitem", "parquet", "s3a://lake/far")
+    os.environ["AWS_ENDPOINT"] = FACTS["far_store"]
+    took = scans("lineitem", "parquet", {OURS: "far", "pyarrow": "s3://lake/far"})
+    REPORT.less("Parquet scan, S3 20 ms away", took[OURS], "pyarrow", took["pyarrow"], "s", 1)
+    del os.environ["HIVE_METASTORE"]
+
+    for name, table, by in ("Parquet", "lineitem", 50), ("ORC", "lineitem_orc", 20):
+        costs = race("lineitem", {"direct": ours(table, *DIRECT), "hs2": ours(table, "--url", URL)})
+        walls = costs["direct"].wall, costs["hs2"].wall
+        REPORT.less(f"Direct {name}, whole command", walls[0], "Our HS2 route", walls[1], "s", by)
+
+
+def link(files: list[Path], folder: Path, copies: int) -> None:
+    folder.mkdir(parents=True)
+    for copy in range(copies):
+        for file in files:
+            (folder / f"{copy}-{file.name}").hardlink_to(file)
+
+
+def memory() -> None:
+    for kind, folder in ("parquet", tables.parquet("lineitem")), ("orc", tables.orc()):
+        link([file for file in folder.iterdir() if file.name[0] != "."], FOLDER / f"{kind}_10", 10)
+        tables.declare(f"{kind}_10", "lineitem", kind, FOLDER / f"{kind}_10")
+    for name, usual, large, flags in [
+        ("HS2", "lineitem", "parquet_10", ["--url", URL]),
+        ("Parquet", "lineitem", "parquet_10", DIRECT),
+        ("ORC", "lineitem_orc", "orc_10", DIRECT),
+    ]:
+        commands = {table: read(table, os.devnull, *flags) for table in (usual, large)}
+        costs = in_turn(commands, 1 if name == "HS2" else FACTS["runs"])
+        peaks = costs[large].megabytes, costs[usual].megabytes
+        work = f"Peak memory, {name}, 10 times the rows"
+        REPORT.near(work, peaks[0], "The usual size", peaks[1], "MB", 1.2)
+        if name == "HS2":
+            REPORT.add(f"{work} | {peaks[0]:.0f} MB | | |", "100 MB", peaks[0] < 100)
+
+
+def planning() -> None:
+    sample = FOLDER / "sample.parquet"
+    pq.write_table(pq.read_table(tables.parquet("lineitem")).slice(0, 100), sample)
+    for what, usual in ("files", 1000), ("partitions", 300):
+        for count in usual, 10 * usual:
+            table = f"{what}_{count}"
+            if what == "files":
+                link([sample], FOLDER / table, count)
+                tables.declare(table, "lineitem", "parquet", FOLDER / table)
+                continue
+            for key in range(count):
+                link([sample], FOLDER / table / f"k={key}", 1)
+            tables.declare(table, "lineitem", "parquet", FOLDER / table, "PARTITIONED BY (k int)")
+            tables.run(f"MSCK REPAIR TABLE {table}")
+        plans = {str(n): [CLI, "explain", f"{what}_{n}", *DIRECT] for n in (usual, 10 * usual)}
+        in_turn(plans, 1)
+        small, large = (cost.wall for cost in in_turn(plans).values())
+        REPORT.near(f"Planning {10 * usual:,} {what}", large, f"{usual:,} {what}", small, "s", 10)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (hs2, decoding, direct, memory, planning)}
+    try:
+        for name in FACTS["parts"]:
+            parts[name]()
+    finally:
+        print(REPORT.table())
+    if FACTS["chart"] and REPORT.seconds:
+        REPORT.draw(FACTS["chart"])

@@ -1,0 +1,70 @@
+"""Scans a table's files in this process, and prints the median of several scans' seconds.
+
+Usage: scan_peer.py READER FORMAT PLACE OUTPUT
+
+Whatever a reader can do before its scan is not timed, except for Iceberg. PLACE is a folder, an
+Iceberg table's metadata file, or for hive-reader a table's name. OUTPUT gets the rows.
+"""
+
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+
+SCANS = 9
+
+
+def plan(reader: str, kind: str, place: str) -> Callable[[], Any]:
+    if reader.startswith("hive-reader"):
+        import hive_reader
+
+        views = reader.endswith("views")
+        hive = hive_reader.connect(local_files=True, server_time_zone="UTC", string_views=views)
+        if kind == "iceberg":
+            return lambda: hive.table(place, route="direct").to_arrow()
+        result = hive.table(place, route="direct")
+        return result.to_polars if views else result.to_arrow
+    if reader == "pyarrow":
+        from pyarrow import dataset, fs
+
+        store = None
+        if place.startswith("s3://"):
+            store = fs.S3FileSystem(endpoint_override=os.environ["AWS_ENDPOINT"])
+        found = dataset.dataset(place.removeprefix("s3://"), format=kind, filesystem=store)
+        return lambda: found.to_table()
+    if reader == "DuckDB":
+        import duckdb
+
+        relation = duckdb.connect().read_parquet(f"{place}/*")
+        return lambda: relation.to_arrow_table()
+    if reader == "Polars":
+        import polars
+
+        frame = polars.scan_parquet(f"{place}/*")
+        return lambda: frame.collect()
+    from pyiceberg.table import StaticTable
+
+    return lambda: StaticTable.from_metadata(place).scan().to_arrow()
+
+
+def main(reader: str, kind: str, place: str, output: str) -> None:
+    seconds, rows = [], None
+    for _ in range(1 + SCANS):
+        rows = None
+        scan = plan(reader, kind, place)
+        started = time.perf_counter()
+        rows = scan()
+        seconds.append(time.perf_counter() - started)
+    print(statistics.median(seconds[1:]))
+    if output != os.devnull:
+        table = pa.table(rows)
+        with pa.ipc.new_stream(output, table.schema) as writer:
+            writer.write(table)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,151 @@
+"""The tables, each made when it is first needed, and the check that a reader gave their rows."""
+
+import json
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import hive_reader
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+from lab import FACTS, FOLDER, URL
+
+PARTS = 4
+_HIVE_TYPES = {"int32": "int", "int64": "bigint", "date32[day]": "date", "bool": "boolean"}
+
+
+def run(sql: str) -> None:
+    hive_reader.connect(URL, show_server_message=True).query(sql).close()
+
+
+@cache
+def parquet(name: str) -> Path:
+    """`lineitem`, `wide` or `nested`, as a table over this folder."""
+    if name == "lineitem":
+        tool = Path(sys.executable).with_name("tpchgen-cli")
+        options = ["--tables=lineitem", f"--parts={PARTS}", "--scale-factor=0.3333333"]
+        command = [str(tool), "parquet", *options, f"--output-dir={FOLDER}"]
+        subprocess.run(command, check=True, capture_output=True)
+    else:
+        table = _wide() if name == "wide" else _nested()
+        (FOLDER / name).mkdir()
+        for part in range(PARTS):
+            rows = len(table) // PARTS
+            pq.write_table(table.slice(part * rows, rows), FOLDER / name / f"{part}.parquet")
+    declare(name, name, "parquet", FOLDER / name)
+    return FOLDER / name
+
+
+@cache
+def orc() -> Path:
+    """`lineitem_orc`, which Hive writes."""
+    parquet("lineitem")
+    declare("lineitem_orc", "lineitem", "orc", FOLDER / "lineitem_orc")
+    run(f"INSERT INTO lineitem_orc SELECT * FROM lineitem DISTRIBUTE BY l_orderkey % {PARTS}")
+    return FOLDER / "lineitem_orc"
+
+
+def declare(name: str, like: str, kind: str, location: object, keys: str = "") -> None:
+    clauses = f"{keys} STORED AS {kind} LOCATION '{location}'"
+    run(f"CREATE EXTERNAL TABLE {name} ({columns(like)}) {clauses}")
+
+
+def columns(name: str) -> str:
+    schema = pq.ParquetDataset(FOLDER / name).schema
+    return ", ".join(f"{field.name} {_hive_type(field.type)}" for field in schema)
+
+
+def connect() -> hive_reader.Connection:
+    return hive_reader.connect(metastore=FACTS["metastore"], local_files=True)
+
+
+def check(name: str, output: Path) -> None:
+    """Ends the benchmark unless `output` holds exactly the rows of a table's files."""
+    source = _source(name)
+    if output.suffix == ".tsv":
+        found = pyarrow.csv.read_csv(
+            output,
+            pyarrow.csv.ReadOptions(column_names=source.column_names),
+            pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(source.column_names, "string")),
+        )
+    else:
+        found = pa.ipc.open_stream(output).read_all()
+    typed = [_typed(found[field.name], field.type) for field in source.schema]
+    if not _in_order(pa.table(typed, names=source.column_names)).equals(source):
+        sys.exit(f"{output.stem} did not give the rows of {name}")
+    output.unlink()
+
+
+@cache
+def _source(name: str) -> pa.Table:
+    table = pq.read_table(FOLDER / name)
+    return _in_order(pa.table(table.columns, names=table.column_names))
+
+
+def _in_order(table: pa.Table) -> pa.Table:
+    keys = ["l_orderkey", "l_linenumber"] if "l_orderkey" in table.column_names else ["id"]
+    return table.sort_by([(key, "ascending") for key in keys])
+
+
+def _typed(column: Any, kind: Any) -> Any:
+    if pa.types.is_nested(kind) and not pa.types.is_nested(column.type):
+        return pa.array(map(json.loads, column.to_pylist()), kind)
+    return column.cast(kind)
+
+
+def _hive_type(kind: Any) -> str:
+    if pa.types.is_decimal(kind):
+        return f"decimal({kind.precision},{kind.scale})"
+    if pa.types.is_map(kind):
+        return f"map<{_hive_type(kind.key_type)},{_hive_type(kind.item_type)}>"
+    if pa.types.is_list(kind):
+        return f"array<{_hive_type(kind.value_type)}>"
+    if pa.types.is_struct(kind):
+        return f"struct<{','.join(f'{each.name}:{_hive_type(each.type)}' for each in kind)}>"
+    return _HIVE_TYPES.get(str(kind), str(kind).removesuffix("_view").removesuffix("[us]"))
+
+
+def _wide(rows: int = 60_000) -> pa.Table:
+    """An id, and 25 columns of each of eight types."""
+    random = np.random.default_rng(1)
+
+    def below(bound: int) -> Any:
+        return pa.array(random.integers(bound, size=rows))
+
+    makers: list[Any] = [
+        lambda: below(1000).cast(pa.int32()),
+        lambda: below(10**12),
+        lambda: random.integers(10**6, size=rows) / 8,
+        lambda: below(2).cast(pa.bool_()),
+        lambda: below(10**6).cast(pa.decimal128(21, 2)).cast(pa.decimal128(15, 2)),
+        lambda: below(20_000).cast(pa.int32()).cast(pa.date32()),
+        lambda: below(10**15).cast(pa.timestamp("us")),
+        lambda: [f"value {number}" for number in below(5000).to_pylist()],
+    ]
+    table = {f"c{at}": makers[at % len(makers)]() for at in range(200)}
+    return pa.table({"id": np.arange(rows), **table})
+
+
+def _nested(rows: int = 500_000) -> pa.Table:
+    def row(id: int) -> dict[str, Any]:
+        return {
+            "id": id,
+            "tags": [f"tag {(id + at) % 97}" for at in range(id % 5)],
+            "counts": {f"key {at}": id * at % 1000 for at in range(1 + id % 3)},
+            "place": {"x": id / 8, "y": id % 360 / 4, "name": f"place {id % 5000}"},
+            "items": [{"sku": id * 7 + at, "quantity": at} for at in range(1 + id % 4)],
+        }
+
+    schema = {
+        "id": pa.int64(),
+        "tags": pa.list_(pa.string()),
+        "counts": pa.map_(pa.string(), pa.int32()),
+        "place": pa.struct({"x": pa.float64(), "y": pa.float64(), "name": pa.string()}),
+        "items": pa.list_(pa.struct({"sku": pa.int64(), "quantity": pa.int32()})),
+    }
+    return pa.Table.from_pylist(list(map(row, range(rows))), pa.schema(schema))
