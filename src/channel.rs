@@ -29,6 +29,8 @@ pub(crate) struct Channel {
 #[derive(Default)]
 pub(crate) struct State {
     schema: Option<SchemaRef>,
+    /// The schema of a result without rows, which is shown only with the outcome.
+    final_schema: Option<SchemaRef>,
     batches: VecDeque<RecordBatch>,
     outcome: Option<Result<(), Error>>,
     /// Whether the consumer has been told the outcome. Nothing follows that.
@@ -189,6 +191,10 @@ impl Sender {
         });
     }
 
+    pub(crate) fn begin_at_end(&self, schema: SchemaRef) {
+        self.0.lock().final_schema = Some(schema);
+    }
+
     /// Waits for room, unless the read is interrupted.
     pub(crate) fn send(&self, batch: RecordBatch) -> Result<(), Failure> {
         let mut state = self.0.lock();
@@ -205,7 +211,10 @@ impl Sender {
     }
 
     pub(crate) fn finish(&self, outcome: Result<(), Error>) {
-        self.0.change(|state| state.outcome = Some(outcome));
+        self.0.change(|state| {
+            state.schema = state.schema.take().or(state.final_schema.take());
+            state.outcome = Some(outcome);
+        });
     }
 }
 

@@ -96,7 +96,7 @@ fn examine(config: &Config, settings: &Settings, interrupt: &Interrupt) -> Vec<C
 
     let outcome = opened.map_err(Failure::from).and_then(|mut session| {
         connect::prepare(&mut session, settings)?;
-        Ok(session.product()?)
+        Ok(session.name_and_version().map(|(name, version)| format!("{name} {version}"))?)
     });
     let outcome = outcome.map_err(|Failure(error)| error.at(&config.endpoint).under(settings));
     checks.push(Check { step: failed.map_or("session", name), outcome });

@@ -272,7 +272,7 @@ impl From<hive_client::Error> for Failure {
                     Cause::Forbidden => ErrorKind::Forbidden,
                     Cause::Conflict => ErrorKind::Conflict,
                     Cause::TimedOut => ErrorKind::Timeout,
-                    Cause::Passive => ErrorKind::Connection,
+                    Cause::Passive | Cause::SessionLost => ErrorKind::Connection,
                     Cause::Other => ErrorKind::Query,
                 };
                 let mut error = Error::new(kind, &server);

@@ -23,6 +23,8 @@ pub struct Execution {
     pub(crate) channel: Arc<Channel>,
     /// An async task must not block, so a stream leaves the clean-up to the thread.
     wait_on_drop: bool,
+    /// A fork has the read's memory but not its thread.
+    process: u32,
 }
 
 /// Stops a read from any thread.
@@ -82,7 +84,11 @@ impl Execution {
             .map_err(|error| {
                 Error::new(ErrorKind::Internal, format!("cannot start a thread: {error}"))
             })?;
-        Ok(Execution { channel, wait_on_drop: true })
+        Ok(Execution { channel, wait_on_drop: true, process: std::process::id() })
+    }
+
+    pub(crate) fn is_forked(&self) -> bool {
+        self.process != std::process::id()
     }
 
     /// A handle that stops this read.
@@ -109,6 +115,9 @@ impl Execution {
 
 impl Drop for Execution {
     fn drop(&mut self) {
+        if self.is_forked() {
+            return;
+        }
         self.channel.cancel();
         if self.wait_on_drop {
             self.channel.await_clean_up(2 * CLEAN_UP_TIMEOUT);

@@ -52,6 +52,11 @@ impl Builder {
         self.0.as_ref().map_or(true, Settings::holds_secret)
     }
 
+    /// The first mistake so far, for a front end that takes options one at a time. No file is read.
+    pub fn check(self) -> Result<(), Error> {
+        self.0.map(drop)
+    }
+
     /// The configured server, or the first mistake that was made.
     pub fn build(self) -> Result<Hive, Error> {
         let hive = self.build_for_splits()?;

@@ -51,6 +51,7 @@ mod reader;
 mod safeguards;
 mod scan;
 mod security;
+mod session;
 mod settings;
 mod token;
 mod url;
@@ -64,8 +65,8 @@ pub use hive_arrow::NESTED_TEXT_KEY;
 #[cfg(feature = "iceberg")]
 pub use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable};
 pub use hive_model::{
-    Column, ColumnRef, DatabaseRecord, NewTable, Partition, PartitionRecord, Predicate, Statistics,
-    Storage, Table, TableRecord, col,
+    Column, ColumnRef, DatabaseRecord, LikePattern, ListedTable, NewTable, Partition,
+    PartitionRecord, Predicate, Statistics, Storage, Table, TableRecord, col,
 };
 pub use hive_planner::Route;
 #[cfg(feature = "iceberg")]
@@ -76,6 +77,7 @@ pub use plan::{Plan, Split};
 pub use query::Query;
 pub use reader::{BatchStream, Reader};
 pub use scan::Scan;
+pub use session::Session;
 pub use token::DelegationToken;
 pub use {arrow_array, arrow_schema};
 

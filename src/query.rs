@@ -1,5 +1,6 @@
 //! A read of the caller's own SQL.
 
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::SchemaRef;
 use hive_arrow::Decoder;
 use hive_model::Field;
@@ -7,7 +8,7 @@ use hive_planner::Script;
 
 use crate::error::Failure;
 use crate::worker::Work;
-use crate::{Error, Execution, Hive, Reader};
+use crate::{Error, ErrorKind, Execution, Hive, Reader, Session};
 
 /// A statement that has not been sent. One without a result reads as no columns and no rows.
 #[derive(Debug)]
@@ -16,11 +17,35 @@ pub struct Query {
     hive: Hive,
     script: Script,
     schema: Option<String>,
+    session: Option<Session>,
 }
 
 impl Query {
     pub(crate) fn new(hive: Hive, script: Script) -> Query {
-        Query { hive, script, schema: None }
+        Query { hive, script, schema: None, session: None }
+    }
+
+    pub(crate) fn within(self, session: Session) -> Query {
+        Query { session: Some(session), ..self }
+    }
+
+    /// Puts the columns of one row, in order, in place of the statement's `?` marks. Each becomes a
+    /// literal of its own type, and text stays text whatever it holds.
+    pub fn bind(mut self, row: &RecordBatch) -> Result<Query, Error> {
+        if row.num_rows() != 1 {
+            return Err(Error::invalid(format!("parameters are one row, not {}", row.num_rows())));
+        }
+        let parameter = |(column, number): (&ArrayRef, usize)| {
+            hive_arrow::value_at(column, 0).ok_or_else(|| {
+                let problem =
+                    format!("parameter {number} is {}, which has no literal", column.data_type());
+                Error::new(ErrorKind::Unsupported, problem)
+            })
+        };
+        let parameters =
+            row.columns().iter().zip(1..).map(parameter).collect::<Result<Vec<_>, _>>()?;
+        self.script.fill_in(&parameters).map_err(|error| Failure::from(error).0)?;
+        Ok(self)
     }
 
     /// Declares the result's columns as in DDL: `id int, tags array<string>`.
@@ -40,7 +65,7 @@ impl Query {
     /// Starts the statement on a thread of its own, and returns at once.
     pub fn start(self) -> Result<Execution, Error> {
         let declared = self.schema.map(|columns| self.hive.fields(&columns)).transpose()?;
-        Execution::start(&self.hive, Work::Query(self.script, declared))
+        Execution::start(&self.hive, Work::Query(self.script, declared, self.session))
     }
 }
 

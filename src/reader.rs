@@ -42,6 +42,10 @@ impl Iterator for Reader {
     type Item = Result<RecordBatch, ArrowError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if self.execution.is_forked() {
+            let problem = "a result cannot be read in a fork of its process";
+            return Some(Err(Error::invalid(problem).into()));
+        }
         self.execution.channel.block(Channel::next).map_err(ArrowError::from).transpose()
     }
 }

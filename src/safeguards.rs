@@ -2,6 +2,7 @@
 
 use hive_client::{HIVE_TABLE_TYPES, Session};
 use hive_model::TableName;
+use hive_planner::Statement;
 use hs2_auth::Interrupt;
 
 use crate::error::Failure;
@@ -68,6 +69,15 @@ pub(crate) fn audit(
         }
     }
     Ok(())
+}
+
+/// Whether a statement may change what [`audit`] checks.
+pub(crate) fn may_be_undone_by(statement: &Statement) -> bool {
+    match &*statement.verb() {
+        "reset" => true,
+        "set" | "" => ROW_KEEPING.iter().any(|(key, _)| statement.may_set(key)),
+        _ => false,
+    }
 }
 
 /// Asks Hive to read the table itself where it can, since a job blurs some nested values. The size

@@ -1,8 +1,8 @@
 //! One read, from opening the session to closing it, on the read's own thread.
 
 use hive_arrow::Decoder;
-use hive_client::{Cursor, Operation, Session, Status};
-use hive_model::{Field, Filter, HiveType};
+use hive_client::{Cursor, Fetch, Operation, Session, Status};
+use hive_model::{Field, Filter, HiveType, Server};
 use hive_planner::{Declared, Hs2Scan, Refusal, Script, Statement};
 
 use crate::channel::Sender;
@@ -14,8 +14,8 @@ use crate::{Error, ErrorKind, Phase, direct, safeguards};
 
 /// What to read.
 pub(crate) enum Work {
-    /// The caller's SQL, with the columns that the caller declared.
-    Query(Script, Option<Vec<Field>>),
+    /// The caller's SQL, with the columns that the caller declared, and any session that it is in.
+    Query(Script, Option<Vec<Field>>, Option<crate::Session>),
     Table(Wanted),
     Split(Box<Hs2Scan>),
 }
@@ -38,6 +38,8 @@ struct Shape<'a> {
 struct Worker<'a> {
     settings: &'a Settings,
     sender: &'a Sender,
+    /// The session, if it lasts beyond this read.
+    lasting: Option<&'a crate::Session>,
 }
 
 pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
@@ -46,7 +48,17 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
     };
     let mut refusals = Vec::new();
     let table = match &work {
-        Work::Query(script, _) => script.sole_table(),
+        Work::Query(script, declared, Some(lasting)) => {
+            // The connection is given back first, so that the next statement finds it free.
+            return report(lasting.lend(sender.interrupt()).and_then(|mut session| {
+                sender.update(|progress| progress.phase = Phase::Compiling);
+                let worker = Worker { settings, sender: &sender, lasting: Some(lasting) };
+                worker
+                    .query(&mut session, script, declared.clone())
+                    .map_err(|failure| failure.on(&session))
+            }));
+        }
+        Work::Query(script, ..) => script.sole_table(),
         Work::Split(scan) => Some(scan.table.name.clone()),
         Work::Table(wanted) => match planning::try_direct(wanted, settings, sender.interrupt()) {
             Ok(Ok(scan)) => return report(direct::read(&scan, Threads::All, settings, &sender)),
@@ -62,7 +74,11 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
         // The consumer hears the outcome first, and the session closes after that.
         Ok(mut session) => {
             sender.update(|progress| progress.phase = Phase::Compiling);
-            let outcome = Worker { settings, sender: &sender }.read(&mut session, work, &refusals);
+            let outcome = Worker { settings, sender: &sender, lasting: None }.read(
+                &mut session,
+                work,
+                &refusals,
+            );
             report(outcome.map_err(|failure| failure.on(&session)));
         }
     }
@@ -71,7 +87,7 @@ pub(crate) fn run(work: Work, settings: &Settings, sender: Sender) {
 impl Worker<'_> {
     fn read(&self, session: &mut Session, work: Work, refusals: &[Refusal]) -> Result<(), Failure> {
         match work {
-            Work::Query(script, declared) => self.query(session, &script, declared),
+            Work::Query(script, declared, _) => self.query(session, &script, declared),
             Work::Table(wanted) => {
                 let scan = planning::through_hs2(session, &wanted, refusals, self.settings)?;
                 self.scan(session, &scan)
@@ -106,10 +122,21 @@ impl Worker<'_> {
                 hive_planner::check_nested_text(fields, session.server()?)?;
             }
         }
+        if script.has_delimiters && matches!(session.server()?, Server::Hive { major: ..3 }) {
+            let problem = "Hive 2 would cut a parameter of VALUES at its line break or control \
+                           character, or make `\\N` NULL; use INSERT ... SELECT ?, ?";
+            return Err(Error::new(ErrorKind::Unsupported, problem).into());
+        }
         for statement in &script.preamble {
             session.run(statement.sql.reveal()).map_err(|error| located(error, statement))?;
         }
-        safeguards::audit(session, |key| self.settings.may_set(key) || script.may_set(key))?;
+        let is_suspect = self.lasting.is_some_and(|lasting| lasting.is_suspect_after(script));
+        // Otherwise a session with an unsafe setting could not be mended.
+        if !["set", "reset"].contains(&&*script.main.verb()) {
+            safeguards::audit(session, |key| {
+                is_suspect || self.settings.may_set(key) || script.may_set(key)
+            })?;
+        }
         let qualified = session.refused().contains(&safeguards::QUALIFIED_NAMES);
 
         let mut cursor = self
@@ -181,7 +208,13 @@ impl Worker<'_> {
 
     fn deliver(&self, cursor: Cursor, mut decoder: Decoder, shape: Shape) -> Result<(), Failure> {
         let kept: Vec<usize> = (0..shape.columns).collect();
-        self.sender.begin(decoder.schema().project(&kept).map_err(Error::from)?.into());
+        let schema = decoder.schema().project(&kept).map_err(Error::from)?.into();
+        if kept.is_empty() && self.lasting.is_some() {
+            // The statement is done, so its connection is freed before anyone hears of that.
+            self.sender.begin_at_end(schema);
+            return Ok(());
+        }
+        self.sender.begin(schema);
         let mut left = shape.limit.unwrap_or(u64::MAX);
         let mut size = FetchSize::new(self.settings.fetch_size, self.settings.limits.reply_bytes);
         let mut in_flight = if left > 0 { Some(cursor.request(size.rows())?) } else { None };
@@ -201,8 +234,14 @@ impl Worker<'_> {
             let count = left.min(batch.num_rows() as u64);
             left -= count;
             if count > 0 {
-                self.sender
-                    .send(batch.project(&kept).map_err(Error::from)?.slice(0, count as usize))?;
+                let batch = batch.project(&kept).map_err(Error::from)?.slice(0, count as usize);
+                self.sender.send(batch).inspect_err(|_| {
+                    in_flight
+                        .take()
+                        .filter(|_| self.lasting.is_some())
+                        .into_iter()
+                        .for_each(Fetch::abandon)
+                })?;
             }
         }
         Ok(())

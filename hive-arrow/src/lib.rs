@@ -25,12 +25,14 @@ mod scalars;
 mod sink;
 mod temporal;
 mod types;
+mod values;
 
 pub use decoder::Decoder;
 pub use error::{Error, Problem};
 pub use filter::filter_batch;
 pub use temporal::in_unit;
 pub use types::{NESTED_TEXT_KEY, in_form, schema};
+pub use values::value_at;
 
 /// The choices among Arrow's types.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

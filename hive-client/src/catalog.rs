@@ -1,6 +1,6 @@
 //! Questions about databases, tables and settings. None of them runs a data query.
 
-use hive_model::{Partition, Properties, Redacted, Table, TableName};
+use hive_model::{ListedTable, Partition, Properties, Redacted, Table, TableName};
 use hs2_proto::generated::{TGetSchemasReq, TGetTablesReq};
 
 use crate::{Cause, Error, Operation, ServerError, Session, describe};
@@ -29,6 +29,30 @@ impl Session {
             return Err(ServerError::stated(Cause::NotFound, &summary).into());
         }
         Ok(tables)
+    }
+
+    /// At least the tables and views that match two `LIKE` patterns, sorted. The server would take
+    /// some characters for a regular expression's, so any of them matches here.
+    pub fn search_tables(
+        &mut self,
+        databases: &str,
+        tables: &str,
+    ) -> Result<Vec<ListedTable>, Error> {
+        let widen = |pattern: &str| {
+            let plain = |c: char| {
+                if c.is_ascii_alphanumeric() {
+                    c.to_ascii_lowercase()
+                } else if "%\\".contains(c) {
+                    '%'
+                } else {
+                    '_'
+                }
+            };
+            pattern.chars().map(plain).collect()
+        };
+        let mut found = self.list_tables(widen(databases), widen(tables))?;
+        found.sort();
+        Ok(found)
     }
 
     /// Whether Hive calls this an external table, which is never transactional. Prefer
@@ -116,17 +140,27 @@ impl Session {
         database: &str,
         pattern: String,
     ) -> Result<Vec<(String, String)>, Error> {
-        let request =
-            TGetTablesReq::new(self.handle.clone(), literal_pattern(database), pattern, None);
-        let reply = self.call(&request)?;
+        let found = self.list_tables(literal_pattern(database), pattern)?.into_iter();
+        Ok(found
+            .filter(|table| table.database == database)
+            .map(|table| (table.name, table.kind))
+            .collect())
+    }
+
+    fn list_tables(
+        &mut self,
+        databases: String,
+        tables: String,
+    ) -> Result<Vec<ListedTable>, Error> {
+        let reply = self.call(&TGetTablesReq::new(self.handle.clone(), databases, tables, None))?;
         let rows = text_rows(Operation::begin(self, &reply.status, reply.operation_handle)?)?;
-        let in_database = |row: &Vec<String>| match &row[..] {
-            [_, schema, name, kind, ..] if schema.to_lowercase() == database => {
-                Some((name.clone(), kind.clone()))
+        let listed = |row: &Vec<String>| match &row[..] {
+            [_, database, name, kind, ..] => {
+                Some(ListedTable::new(database.to_lowercase(), name, kind))
             }
             _ => None,
         };
-        Ok(rows.iter().filter_map(in_database).collect())
+        Ok(rows.iter().filter_map(listed).collect())
     }
 }
 

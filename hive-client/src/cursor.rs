@@ -75,7 +75,7 @@ impl<'s> Cursor<'s> {
         let request = TFetchResultsReq::new(handle, TFetchOrientation::FETCH_NEXT, most, 0);
         let pending = match self.ahead.take() {
             Some(pending) => pending,
-            None => self.operation.session.take_connection()?.send(&request)?,
+            None => self.operation.session.take_connection_to_fetch()?.send(&request)?,
         };
         Ok(Fetch { pending: pending.top_up(&request, fetches)?, cursor: self, rows })
     }
@@ -89,6 +89,12 @@ impl<'s> Cursor<'s> {
 }
 
 impl<'s> Fetch<'s> {
+    /// Gives the result up, but waits a few seconds for the replies, so that the session can go on
+    /// using its connection. A drop does not wait.
+    pub fn abandon(self) {
+        self.cursor.operation.session.reclaim(self.pending);
+    }
+
     /// Waits for at least one row. `None` is the end of the result, and the operation is closed.
     pub fn receive(mut self) -> Result<Option<(RowSet, Cursor<'s>)>, Error> {
         loop {

@@ -20,6 +20,8 @@ pub enum Cause {
     TimedOut,
     /// The server is the passive one of a pair.
     Passive,
+    /// The server no longer has the session.
+    SessionLost,
     /// Anything else, bad SQL included.
     Other,
 }
@@ -147,7 +149,12 @@ const RULES: &[(&str, Cause, &str)] = &[
         "the query failed in its $name",
     ),
     (
-        r"Invalid (?:Operation|Session)Handle",
+        r"Invalid SessionHandle",
+        Cause::SessionLost,
+        "the server no longer knows the session; it sat idle too long, lost its connection, or the server restarted",
+    ),
+    (
+        r"Invalid OperationHandle",
         Cause::Other,
         "the server no longer knows the query; it was killed, sat idle too long, or the server restarted",
     ),

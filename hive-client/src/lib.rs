@@ -39,6 +39,7 @@ mod metastore;
 mod operation;
 mod rpc;
 mod session;
+mod shared;
 mod statistics;
 mod token;
 
@@ -55,3 +56,4 @@ pub use hs2_proto::{Error as ProtocolError, Limits, RowSet};
 pub use metastore::{Metastore, MetastoreConfig, StoredTable, TableLock};
 pub use operation::{Operation, Status};
 pub use session::{CLEAN_UP_TIMEOUT, Session};
+pub use shared::SharedSession;

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use hs2_auth::{Interrupt, Timeouts, Transport};
+use hs2_auth::{Anchor, Interrupt, Timeouts, Transport};
 use hs2_proto::generated::TFetchResultsReq;
 use hs2_proto::metastore::{self, Exception, Method};
 use hs2_proto::{Call, FetchReply, Limits};
@@ -14,6 +14,8 @@ pub(crate) struct Connection {
     transport: Transport,
     limits: Limits,
     sequence: i32,
+    /// Whether this is the one that the server ties a session to.
+    pub(crate) opened_session: bool,
 }
 
 /// A connection that owes the replies to its latest requests. Only fetches are sent ahead.
@@ -33,11 +35,15 @@ type Answered<T> = Result<(Connection, Result<T, Error>), Error>;
 
 impl Connection {
     pub(crate) fn new(transport: Transport, limits: Limits) -> Connection {
-        Connection { transport, limits, sequence: 0 }
+        Connection { transport, limits, sequence: 0, opened_session: false }
     }
 
     pub(crate) fn set_limits(&mut self, timeouts: Timeouts, interrupt: &Interrupt) {
         self.transport.set_limits(timeouts, interrupt);
+    }
+
+    pub(crate) fn anchor(&self) -> Result<Anchor, Error> {
+        Ok(self.transport.anchor()?)
     }
 
     pub(crate) fn send<C: Call>(self, request: &C) -> Result<Pending, Error> {

@@ -10,6 +10,7 @@ use hs2_proto::generated::*;
 
 use crate::error::check;
 use crate::rpc::{Connection, Pending, Rest};
+use crate::shared::Loan;
 use crate::{Config, Error, Operation};
 
 /// The longest that closing an operation or a session may take on one connection.
@@ -29,6 +30,9 @@ pub struct Session {
     protection: Protection,
     refused: Vec<&'static str>,
     server: Option<Server>,
+    loan: Option<Loan>,
+    /// A fork has the session's memory, and must not close it.
+    pub(crate) process: u32,
 }
 
 pub(crate) struct OpenOperation {
@@ -76,6 +80,8 @@ impl Session {
             config: config.clone(),
             refused,
             server: None,
+            loan: None,
+            process: std::process::id(),
         };
         let version = reply.server_protocol_version.0.saturating_add(1);
         if reply.server_protocol_version < TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V6 {
@@ -103,12 +109,8 @@ impl Session {
     }
 
     /// The server's name and version, as it gives them.
-    pub fn product(&mut self) -> Result<String, Error> {
-        Ok(format!(
-            "{} {}",
-            self.info(TGetInfoType::CLI_DBMS_NAME)?,
-            self.info(TGetInfoType::CLI_DBMS_VER)?
-        ))
+    pub fn name_and_version(&mut self) -> Result<(String, String), Error> {
+        Ok((self.info(TGetInfoType::CLI_DBMS_NAME)?, self.info(TGetInfoType::CLI_DBMS_VER)?))
     }
 
     /// Which product the server is. It is asked once.
@@ -116,8 +118,7 @@ impl Session {
         if let Some(server) = self.server {
             return Ok(server);
         }
-        let name = self.info(TGetInfoType::CLI_DBMS_NAME)?;
-        let version = self.info(TGetInfoType::CLI_DBMS_VER)?;
+        let (name, version) = self.name_and_version()?;
         Ok(*self.server.insert(Server::recognise(&name, &version)))
     }
 
@@ -128,15 +129,57 @@ impl Session {
         let left = self.interrupt.deadline().map(|at| at.saturating_duration_since(Instant::now()));
         let timeout = left.map(|left| left.as_secs().min(i32::MAX as u64) as i64 + 2);
         log::debug!("executing a statement of {} bytes", sql.len());
-        let reply =
-            self.call(&TExecuteStatementReq::new(self.handle.clone(), sql.into(), true, timeout))?;
+        let request = TExecuteStatementReq::new(self.handle.clone(), sql.into(), true, timeout);
+        let mut connection = self.take_connection()?;
+        if self.loan.as_ref().is_some_and(|loan| loan.may_start_job) {
+            connection.set_limits(self.config.timeouts, &Interrupt::new());
+        }
+        let (mut connection, reply) = connection.call(&request)?;
+        connection.set_limits(self.config.timeouts, &self.interrupt);
+        self.connection = Some(connection);
+        let reply = reply?;
         Operation::begin(self, &reply.status, reply.operation_handle)
+    }
+
+    /// The same session on the server, with no connection yet.
+    pub(crate) fn twin(&self, interrupt: &Interrupt, loan: Loan) -> Session {
+        Session {
+            connection: None,
+            operation: None,
+            handle: self.handle.clone(),
+            interrupt: interrupt.clone(),
+            config: self.config.clone(),
+            origin: self.origin.clone(),
+            protection: self.protection,
+            refused: self.refused.clone(),
+            server: self.server,
+            loan: Some(loan),
+            process: self.process,
+        }
+    }
+
+    /// A further connection to the session's server.
+    pub(crate) fn dial(&self, interrupt: &Interrupt) -> Result<Connection, Error> {
+        Ok(Connection::new(
+            self.origin.connect(self.config.timeouts, interrupt)?,
+            self.config.limits,
+        ))
     }
 
     /// An interrupt that has already fired leaves the connection whole for the clean-up.
     pub(crate) fn take_connection(&mut self) -> Result<Connection, Error> {
         self.interrupt.check()?;
         self.connection.take().ok_or(Error::Disconnected)
+    }
+
+    /// A loan waits a little for rows that are no longer wanted, so as to keep its connection.
+    pub(crate) fn take_connection_to_fetch(&mut self) -> Result<Connection, Error> {
+        let mut connection = self.take_connection()?;
+        if self.loan.is_some() {
+            let patient = self.interrupt.clone().with_grace(CLEAN_UP_TIMEOUT);
+            connection.set_limits(self.config.timeouts, &patient);
+        }
+        Ok(connection)
     }
 
     pub(crate) fn call<C: Call>(&mut self, request: &C) -> Result<C::Reply, Error> {
@@ -192,24 +235,31 @@ impl Session {
 
     fn close(&mut self, connection: Connection, deadline: &Interrupt) -> Result<(), Error> {
         let connection = self.end_operation(connection, deadline)?;
-        connection.call(&TCloseSessionReq::new(self.handle.clone())).map(drop)
+        match &self.loan {
+            Some(loan) => loan.repay(connection),
+            None => {
+                drop(connection.call(&TCloseSessionReq::new(self.handle.clone()))?);
+                log::debug!("closed the session");
+            }
+        }
+        Ok(())
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
+        let holds_nothing = self.connection.is_none() && self.operation.is_none();
+        if self.process != std::process::id() || (self.loan.is_some() && holds_nothing) {
+            return;
+        }
         let first = self.connection.take().ok_or(Error::Disconnected);
         let closed =
             first.and_then(|first| self.close(first, &clean_up_deadline())).or_else(|_| {
                 let deadline = clean_up_deadline();
-                let second = self.origin.connect(self.config.timeouts, &deadline)?;
-                self.close(Connection::new(second, self.config.limits), &deadline)
+                self.close(self.dial(&deadline)?, &deadline)
             });
-        match closed {
-            Ok(()) => log::debug!("closed the session"),
-            Err(error) => {
-                log::warn!("could not close the session on {}: {error}", self.config.endpoint)
-            }
+        if let Err(error) = closed {
+            log::warn!("could not close the session on {}: {error}", self.config.endpoint)
         }
     }
 }

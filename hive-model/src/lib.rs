@@ -32,7 +32,7 @@ pub use predicate::{ColumnRef, Comparison, Literal, Predicate, col};
 pub use record::{DatabaseRecord, PartitionRecord, Properties, Storage, TableRecord};
 pub use redacted::Redacted;
 pub use server::Server;
-pub use table::{Column, Partition, Statistics, Table};
+pub use table::{Column, ListedTable, Partition, Statistics, Table};
 pub use type_parser::DEFAULT_MAX_NESTING;
 
 /// Why a name, a type or a schema could not be read.

@@ -15,6 +15,29 @@ pub struct Table {
     pub is_base_table: bool,
 }
 
+/// A table or view, as a server lists it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ListedTable {
+    /// In lower case.
+    pub database: String,
+    /// Without the database.
+    pub name: String,
+    /// The server's word for it, such as `TABLE` or `VIEW`.
+    pub kind: String,
+}
+
+impl ListedTable {
+    /// From its parts.
+    pub fn new(
+        database: impl Into<String>,
+        name: impl Into<String>,
+        kind: impl Into<String>,
+    ) -> ListedTable {
+        ListedTable { database: database.into(), name: name.into(), kind: kind.into() }
+    }
+}
+
 impl Table {
     /// A table with these columns.
     pub fn new(name: TableName, columns: Vec<Column>) -> Table {

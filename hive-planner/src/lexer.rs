@@ -47,6 +47,18 @@ pub(crate) fn statements(text: &str) -> Result<Vec<Vec<Range<usize>>>, Unclosed>
     Ok(statements)
 }
 
+/// After any blanks and comments.
+pub(crate) fn first_word(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        text = match text.as_bytes() {
+            [b'-', b'-', ..] => text.split_once(['\n', '\r']).map_or("", |(_, rest)| rest),
+            [b'/', b'*', ..] => text[2..].split_once("*/").map_or("", |(_, rest)| rest),
+            _ => return text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default(),
+        };
+    }
+}
+
 fn quoted(text: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {

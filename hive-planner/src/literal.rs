@@ -45,7 +45,11 @@ pub(crate) fn date(days: i32) -> String {
 }
 
 pub(crate) fn timestamp(seconds: i64) -> String {
+    format!("TIMESTAMP '{}'", wall_time(seconds))
+}
+
+pub(crate) fn wall_time(seconds: i64) -> String {
     let date = format_date(seconds.div_euclid(SECONDS_PER_DAY) as i32);
     let time = seconds.rem_euclid(SECONDS_PER_DAY);
-    format!("TIMESTAMP '{date} {:02}:{:02}:{:02}'", time / 3600, time / 60 % 60, time % 60)
+    format!("{date} {:02}:{:02}:{:02}", time / 3600, time / 60 % 60, time % 60)
 }

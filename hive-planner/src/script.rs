@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use hive_model::{Redacted, TableName, identifier};
+use hive_model::{Redacted, TableName, Value, identifier};
 
-use crate::{Error, lexer};
+use crate::{Error, Parameter, lexer, parameters};
 
 /// One statement to read, and the statements that prepare its session.
 #[derive(Clone, Debug)]
@@ -14,6 +14,9 @@ pub struct Script {
     pub preamble: Vec<Statement>,
     /// The statement whose result is read.
     pub main: Statement,
+    /// Whether a `VALUES` clause may have been given text that Hive 2 would take for the end of a
+    /// value or a row, or for NULL. It passes that clause through a text file.
+    pub has_delimiters: bool,
 }
 
 /// A statement's text, as written, and where it starts in its file.
@@ -34,6 +37,7 @@ impl Script {
         Script {
             preamble: Vec::new(),
             main: Statement { sql: Redacted::new(sql), line: 1, column: 1 },
+            has_delimiters: false,
         }
     }
 
@@ -69,7 +73,18 @@ impl Script {
         Ok(Script {
             preamble: preamble.iter().map(|tokens| statement(tokens)).collect(),
             main: statement(main),
+            has_delimiters: false,
         })
+    }
+
+    /// Puts a literal in place of each `?` of the main statement, outside quotes and comments.
+    pub fn fill_in(&mut self, parameters: &[Parameter]) -> Result<(), Error> {
+        let sql = self.main.sql.reveal();
+        let is_risky = |(_, value): &Parameter| matches!(value, Some(Value::Text(text)) if text == "\\N" || text.contains(['\n', '\r', '\u{1}']));
+        self.has_delimiters =
+            sql.to_lowercase().contains("values") && parameters.iter().any(is_risky);
+        self.main.sql = Redacted::new(parameters::fill_in(sql, parameters)?);
+        Ok(())
     }
 
     /// The table, if the main statement is a `SELECT` that can read no other. Its database is the
@@ -147,6 +162,11 @@ impl Statement {
     pub fn may_set(&self, key: &str) -> bool {
         let sql = self.sql.reveal();
         sql.contains(key) || sql.split('=').next().is_some_and(|name| name.contains("${"))
+    }
+
+    /// The first word, in lower case. A setting's value need not be SQL, so the rest is not read.
+    pub fn verb(&self) -> String {
+        lexer::first_word(self.sql.reveal()).to_lowercase()
     }
 
     fn within(text: &str, tokens: &[Range<usize>]) -> Statement {

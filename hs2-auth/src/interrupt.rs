@@ -1,8 +1,7 @@
 //! Ending a wait from another thread, or at a deadline.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use crate::Error;
 
@@ -10,8 +9,9 @@ use crate::Error;
 /// either within 50 ms.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupt {
-    cancelled: Arc<AtomicBool>,
+    cancelled: Arc<OnceLock<Instant>>,
     deadline: Option<Instant>,
+    grace: Duration,
 }
 
 impl Interrupt {
@@ -25,6 +25,11 @@ impl Interrupt {
         Interrupt { deadline: Some(deadline), ..self }
     }
 
+    /// The same flag and deadline, but each takes effect this much later.
+    pub fn with_grace(self, grace: Duration) -> Interrupt {
+        Interrupt { grace, ..self }
+    }
+
     /// The deadline, if there is one.
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline
@@ -32,14 +37,15 @@ impl Interrupt {
 
     /// Makes every current and later wait fail.
     pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::SeqCst);
+        self.cancelled.get_or_init(Instant::now);
     }
 
     /// Fails once cancelled or past the deadline.
     pub fn check(&self) -> Result<(), Error> {
-        if self.cancelled.load(Ordering::SeqCst) {
+        let has_passed = |moment: &Instant| Instant::now() >= *moment + self.grace;
+        if self.cancelled.get().is_some_and(has_passed) {
             Err(Error::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.as_ref().is_some_and(has_passed) {
             Err(Error::Deadline)
         } else {
             Ok(())

@@ -45,4 +45,4 @@ pub use interrupt::Interrupt;
 pub use profile::{Auth, Http, Kerberos, Profile, Protection, Timeouts, Tls};
 pub use secret::Secret;
 pub use token::token_in_hadoop_file;
-pub use transport::{Origin, Transport, connect};
+pub use transport::{Anchor, Origin, Transport, connect};

@@ -34,6 +34,10 @@ impl Socket {
         Ok(Socket { stream, interrupt, patience })
     }
 
+    pub(crate) fn duplicate(&self) -> io::Result<TcpStream> {
+        self.stream.try_clone()
+    }
+
     /// Whether a read would return at once, as it does at the end.
     pub(crate) fn is_readable(&self) -> bool {
         let peeked = self.stream.set_nonblocking(true).and_then(|()| self.stream.peek(&mut [0]));

@@ -64,6 +64,10 @@ impl Stream {
         self.reply_begun = false;
     }
 
+    pub(crate) fn socket(&self) -> &Socket {
+        &self.wire.get_ref().socket
+    }
+
     /// Whether the peer has closed the connection, or said something, since the last reply.
     pub(crate) fn is_spent(&self) -> bool {
         !self.wire.buffer().is_empty() || self.wire.get_ref().socket.is_readable()

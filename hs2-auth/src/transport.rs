@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io::{self, BufRead, Read};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpStream};
 use std::sync::Arc;
 
 use crate::frames::Frames;
@@ -35,6 +35,12 @@ pub struct Transport {
     mode: Mode,
     timeouts: Timeouts,
     interrupt: Interrupt,
+}
+
+/// Holds a connection open, even after its [`Transport`] is gone. Nothing can be sent through it.
+#[derive(Debug)]
+pub struct Anchor {
+    _socket: TcpStream,
 }
 
 enum Mode {
@@ -113,6 +119,11 @@ impl Transport {
     /// them is not taken for a stall.
     pub fn await_reply(&mut self) {
         self.stream.await_reply();
+    }
+
+    /// Something that keeps the server from seeing this connection end.
+    pub fn anchor(&self) -> Result<Anchor, Error> {
+        Ok(Anchor { _socket: self.stream.socket().duplicate()? })
     }
 
     /// Where this leads.

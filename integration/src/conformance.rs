@@ -1,6 +1,11 @@
 //! The one suite that every version and auth profile must pass. Only loading the tables runs jobs.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
+use hive_reader::arrow_array::{
+    ArrayRef, Int64Array, RecordBatch, StringArray, TimestampMicrosecondArray,
+};
 use hive_reader::{ErrorKind, Hive, Scan, col};
 
 use crate::every_type::{self, CASES, Case};
@@ -19,6 +24,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("NULL arrays, maps and structs", Suite::nested_nulls),
     ("an ACID table after a delete", Suite::acid),
     ("the catalog", Suite::catalog),
+    ("a lasting session, and parameters", Suite::session),
     ("errors, and a read that is dropped", Suite::failures),
 ];
 
@@ -190,6 +196,28 @@ impl Suite {
         } else {
             expect(lines(self.table(hive, "acid")?.read())?, &["2"])
         }
+    }
+
+    fn session(&self, hive: &Hive) -> Result<()> {
+        let session = hive.session()?;
+        batches(session.query(format!("USE {}", self.database)).read())?;
+        let text = "it's \\ \"${x}\"\n?";
+        let row = RecordBatch::try_from_iter([
+            ("a", Arc::new(StringArray::from(vec![text])) as ArrayRef),
+            ("b", Arc::new(Int64Array::from(vec![-7]))),
+            ("c", Arc::new(TimestampMicrosecondArray::from(vec![1]))),
+        ])?;
+        let found = lines(
+            session.query("SELECT ? a, id-? b, ? c FROM numbers LIMIT 1").bind(&row)?.read(),
+        )?;
+        ensure!(found == [format!("{text:?} | 7 | 1970-01-01T00:00:00.000001")], "{found:?}");
+        let listed = session.tables(&self.database, "NUM%")?;
+        ensure!(matches!(&listed[..], [only] if only.name == "numbers"), "{listed:?}");
+        if self.product.starts_with("Apache Hive 2") {
+            let insert = session.query("INSERT INTO absent VALUES (?, ?, ?)").bind(&row)?.read();
+            ensure!(insert.is_err_and(|error| error.to_string().contains("INSERT ... SELECT")));
+        }
+        Ok(())
     }
 
     fn catalog(&self, hive: &Hive) -> Result<()> {

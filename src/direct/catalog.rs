@@ -86,7 +86,8 @@ fn from_server(
         }
         other => other?,
     };
-    let product = session.product().map_err(unless_lost)?;
+    let (name, version) = session.name_and_version().map_err(unless_lost)?;
+    let product = format!("{name} {version}");
     let record = session.server()?.is_hive().then(|| session.table_record(&table));
     let described = match &record {
         Some(Ok(record)) => of_format(record, settings),
