@@ -51,7 +51,7 @@ fn reply(call: &Exchange, result: &[u8]) -> Vec<u8> {
 
 /// A reply's rows, as far as the count of a first column's strings.
 const STRINGS: &[u8] = b"\x0c\0\x03\x0f\0\x03\x0c\0\0\0\x01\x0c\0\x07\x0f\0\x01\x0b";
-const TOO_LARGE: &str = "max_reply_size";
+const TOO_LARGE: &str = "--max-reply-size";
 
 #[test]
 fn a_reply_past_a_limit_is_refused() {
@@ -63,7 +63,7 @@ fn a_reply_past_a_limit_is_refused() {
     };
     reply_is_refused("binary", sent, TOO_LARGE);
     let deep = |call: &Exchange| reply(call, &b"\x0c\0\x01".repeat(1 << 20));
-    reply_is_refused("binary", deep, "max_nesting");
+    reply_is_refused("binary", deep, "--max-nesting");
 }
 
 #[test]
