@@ -1,7 +1,6 @@
 //! What the user is told, and the exit code.
 
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
 use arrow_schema::ArrowError;
 use hive_reader::{Error, ErrorKind};
@@ -57,18 +56,16 @@ impl Failure {
         Failure::Other(128 + signal, "interrupted".into())
     }
 
-    pub(crate) fn report(self) -> ExitCode {
+    pub(crate) fn report(self) -> u8 {
         let (code, message) = match self {
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
-            }
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
             Failure::Output(error) => (11, format!("cannot write the output: {error}")),
             Failure::Read(error) => (exit_code(error.kind()), describe(&error)),
             Failure::Other(code, message) => (code, message),
         };
         // There is nowhere left to report a failure to report.
         let _ = writeln!(io::stderr(), "hive-reader: {}", terminal::escape_lines(&message));
-        ExitCode::from(code)
+        code
     }
 }
 

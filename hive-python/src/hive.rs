@@ -152,6 +152,8 @@ impl Hive {
 
 impl Hive {
     fn of(hive: hive_reader::Hive) -> Hive {
+        // Not on import, since the command has a log of its own.
+        crate::logs::install();
         Hive { hive, number: read::fresh_number(), closed: AtomicBool::new(false) }
     }
 

@@ -1,4 +1,5 @@
-//! `hive_reader._native`, the private half of the Python package. It knows only the facade.
+//! `hive_reader._native`, the private half of the Python package. It knows nothing below the
+//! facade, and also carries the ADBC driver and the command.
 //!
 //! A thread that Python did not start never takes the GIL here, so a read can always finish its
 //! clean-up, whatever the interpreter is doing.
@@ -23,6 +24,9 @@ mod read;
 mod result;
 mod wait;
 
+// For its C entry points, by which the driver manager loads this module as the ADBC driver.
+use hive_adbc as _;
+
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
@@ -42,9 +46,14 @@ mod _native {
     #[pymodule_export]
     use crate::result::Rows;
 
+    /// The `hive-reader` command.
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| hive_cli::main(arguments))
+    }
+
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        crate::logs::install();
         module.add("VERSION", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -4,6 +4,7 @@
 //! cargo xtask demo
 //! ```
 
+mod api;
 mod bench;
 mod cargo;
 mod codegen;
@@ -16,6 +17,7 @@ mod isolation;
 mod lab;
 mod matrix;
 mod python;
+mod release;
 mod test;
 mod tidy;
 
@@ -64,6 +66,10 @@ enum Task {
     Faults,
     /// Fuzz the parsers, with cargo-fuzz
     Fuzz(fuzz::Choice),
+    /// Write the listings of the public API anew
+    Api,
+    /// Package each crate, check licences, and build and install from the last commit's git URL
+    Release,
     /// Write the Thrift bindings anew from the IDL
     Codegen,
     /// Test direct reads from MinIO and HDFS
@@ -119,6 +125,8 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(choice) => bench::run(&choice),
         Task::Faults => test::faults(),
         Task::Fuzz(choice) => fuzz::run(&choice),
+        Task::Api => api::write(),
+        Task::Release => release::run(),
         Task::Codegen => codegen::write(),
         Task::Storage => test::storage(),
         Task::Lake => test::lake(),

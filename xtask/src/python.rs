@@ -16,6 +16,7 @@ const SOURCE: [&str; 2] = ["hive-python/python", "integration/bench"];
 const MATURIN: &str = "maturin==1.16.0";
 const FOR_RELEASE: &[&str] = &[MATURIN, "ziglang==0.17.1"];
 const FOR_TESTS: &[&str] = &[
+    "adbc-driver-manager==1.13.0",
     "deltalake==1.7.0",
     "duckdb==2.0.1",
     "impyla==0.24.0",
@@ -31,13 +32,22 @@ const FOR_TESTS: &[&str] = &[
     "ray[data]==2.61.0",
 ];
 /// The least that `pyproject.toml` allows.
-const OLDEST: &[&str] =
-    &["duckdb==1.1.3", "numpy<2", "pandas==2.2.0", "polars==1.24.0", "pyarrow==16.0.0", "pytest"];
+const OLDEST: &[&str] = &[
+    "adbc-driver-manager==1.8.0",
+    "duckdb==1.1.3",
+    "numpy<2",
+    "pandas==2.2.0",
+    "polars==1.24.0",
+    "pyarrow==16.0.0",
+    "pytest",
+];
 /// What needs neither Ray nor the newest Python.
-const CORE_TESTS: [&str; 3] = [
+const CORE_TESTS: [&str; 5] = [
     "hive-python/tests/test_reading.py",
     "hive-python/tests/test_secured.py",
     "hive-python/tests/test_stopping.py",
+    "hive-python/tests/test_command.py",
+    "hive-python/tests/test_dbapi.py",
 ];
 
 pub(crate) fn lint() -> Result<()> {
@@ -63,12 +73,23 @@ pub(crate) fn for_tests() -> Result<PathBuf> {
 
 /// Tests an unoptimised wheel. `arguments` go to pytest.
 pub(crate) fn test(arguments: &[String]) -> Result<()> {
+    pytest(&with_wheel()?, arguments)
+}
+
+/// Writes the listings that `test_api.py` compares.
+pub(crate) fn update_listings() -> Result<()> {
+    let mut pytest = Command::new(with_wheel()?);
+    pytest.args(["-B", "-m", "pytest", "hive-python/tests/test_api.py"]);
+    machine::run(pytest.env("UPDATE_EXPECT", "1"))
+}
+
+fn with_wheel() -> Result<PathBuf> {
     let scratch = tempfile::tempdir()?;
     let tools = machine::python_tools("python-build", &[MATURIN])?;
     let wheel = build(maturin(&tools, "--compatibility linux")?, scratch.path())?;
     let python = for_tests()?;
     install(&python, &["--force-reinstall", "--no-deps", &wheel.display().to_string()])?;
-    pytest(&python, arguments)
+    Ok(python)
 }
 
 /// Tests the release wheel on the oldest Python and libraries, and an install from a git URL.
@@ -127,7 +148,10 @@ fn environment(python: &Path, folder: &Path) -> Result<PathBuf> {
 
 pub(crate) fn install(python: &Path, arguments: &[&str]) -> Result<()> {
     let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
-    machine::run(cargo::beside(python).args(pip).args(arguments))
+    // What pip builds is not measured, and a second optimised build would take long.
+    let mut command = cargo::beside(python);
+    command.env("MATURIN_PEP517_ARGS", "--profile dev").env("CARGO_TARGET_DIR", cargo::target()?);
+    machine::run(command.args(pip).args(arguments))
 }
 
 fn pytest(python: &Path, arguments: &[String]) -> Result<()> {

@@ -8,7 +8,7 @@ use integration::lab::{Format, HIVE_3_1, HIVE_4_0, Minio};
 use integration::machine;
 
 use crate::matrix::{self, Choice, Runtime};
-use crate::{bench, cargo, isolation, python, tidy};
+use crate::{api, bench, cargo, isolation, python, release, tidy};
 
 pub(crate) fn run(full: bool) -> Result<()> {
     tidy::run()?;
@@ -39,6 +39,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
     python::test(&[])?;
     if full {
         lint_features()?;
+        release::run()?;
         python::test_installs()?;
         python::test(&["hive-python/tests/on_demand/check_cluster.py".into()])?;
         machine::run(&mut cargo::command(
@@ -57,13 +58,15 @@ fn download() -> Result<()> {
     HIVE_4_0.jars()?;
     Format::ALL.iter().try_for_each(|format| format.jars().map(drop))?;
     Minio::install()?;
-    python::for_tests().map(drop)
+    python::for_tests()?;
+    release::deny()
 }
 
 fn compile() -> Result<()> {
     machine::run(&mut cargo::command(
         "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
     ))?;
+    api::check()?;
     // The library's default build, which needs no system library.
     machine::run(&mut cargo::command("clippy --locked --package hive-reader -- --deny warnings"))?;
     machine::run(&mut cargo::command("test --locked --workspace --no-run"))

@@ -32,7 +32,9 @@ const ARROWS: &[(&str, &[&str])] = &[
         ],
     ),
     ("hive-cli", &["hive-reader"]),
-    ("hive-python", &["hive-reader"]),
+    ("hive-adbc", &["hive-reader"]),
+    // The wheel carries the other two.
+    ("hive-python", &["hive-reader", "hive-adbc", "hive-cli"]),
 ];
 /// The crates that are not part of the product.
 const TOOLS: [&str; 3] = ["fuzz", "integration", "xtask"];
@@ -40,7 +42,15 @@ const TOOLS: [&str; 3] = ["fuzz", "integration", "xtask"];
 const OUTSIDE: &[(&str, &[&str])] = &[
     (
         "arrow",
-        &["hive-arrow", "hive-direct", "hive-iceberg", "hive-reader", "hive-cli", "hive-python"],
+        &[
+            "hive-arrow",
+            "hive-direct",
+            "hive-iceberg",
+            "hive-reader",
+            "hive-cli",
+            "hive-adbc",
+            "hive-python",
+        ],
     ),
     ("thrift", &["hs2-proto"]),
 ];

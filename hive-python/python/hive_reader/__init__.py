@@ -4,7 +4,7 @@
         orders = hive.table("orders", columns=["id", "total"]).to_pandas()
 
 A read is one query that is never replayed: it gives every row, or raises. For Ray Data, see
-`hive_reader.ray.read_hive`.
+`hive_reader.ray.read_hive`, and for cursors `hive_reader.dbapi`.
 """
 
 from . import _native

@@ -79,6 +79,11 @@ class Config:
         return Config(url, options, secret_files, variables, metastore)
 
     def open(self) -> _native.Hive:
+        defaults, options = self.resolve()
+        return _native.Hive(defaults, self.url, options)
+
+    def resolve(self) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+        """The options that the URL wins over, and those that win over it."""
         found = [name for name in _VARIABLES if os.environ.get(name)]
         defaults = [(_VARIABLES[name], os.environ[name]) for name in found]
         defaults += [("metastore", self.default_metastore)] if self.default_metastore else []
@@ -87,7 +92,7 @@ class Config:
         for key, text in [("url", self.url or ""), *defaults, *self.options]:
             if any("\ud800" <= character <= "\udfff" for character in text):
                 raise InvalidInputError(f"`{key}` is not valid Unicode")
-        return _native.Hive(defaults, self.url, secrets + self.options)
+        return defaults, secrets + self.options
 
 
 def _text(key: str, value: object) -> str:

@@ -10,5 +10,5 @@ def require(module: str, needed_by: str) -> Any:
     except ModuleNotFoundError as error:
         if error.name != module:
             raise
-        message = f"{needed_by} needs {module}; run `pip install {module}`"
+        message = f"{needed_by} needs {module}; run `pip install {module.replace('_', '-')}`"
         raise ModuleNotFoundError(message, name=module) from None

@@ -16,6 +16,7 @@ __all__ = [
     "Writer",
     "after_fork",
     "at_exit",
+    "command",
     "holds_secret",
     "narrow_split",
     "options",
@@ -23,6 +24,7 @@ __all__ = [
 
 VERSION: str
 
+def command(arguments: list[str]) -> int: ...
 def after_fork() -> None: ...
 def at_exit() -> None: ...
 def holds_secret(url: str | None, options: list[tuple[str, str]]) -> bool: ...

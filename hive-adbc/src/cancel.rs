@@ -1,0 +1,70 @@
+//! Stopping work from another thread.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use adbc_core::error::{Result, Status};
+use hive_reader::{CancelHandle, Execution, Query};
+
+use crate::error::{self, translate};
+
+/// The work of one statement, or of a connection and each of its statements.
+#[derive(Clone, Default)]
+pub(crate) struct Canceller(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    /// Whether there has been a cancel since the work in hand began.
+    is_cancelled: bool,
+    read: Option<CancelHandle>,
+    statements: Vec<Weak<Mutex<State>>>,
+}
+
+impl Canceller {
+    /// One for a statement, which this one reaches too.
+    pub(crate) fn child(&self) -> Canceller {
+        let (child, statements) = (Canceller::default(), &mut self.state().statements);
+        statements.retain(|statement| statement.strong_count() > 0);
+        statements.push(Arc::downgrade(&child.0));
+        child
+    }
+
+    /// Forgets earlier cancels.
+    pub(crate) fn begin(&self) {
+        self.state().is_cancelled = false;
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.state().is_cancelled {
+            Err(error::new(Status::Cancelled, "cancelled"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn start(&self, query: Query) -> Result<Execution> {
+        self.check()?;
+        let (execution, mut state) = (query.start().map_err(translate)?, self.state());
+        if state.is_cancelled {
+            execution.cancel_handle().cancel();
+        }
+        state.read = Some(execution.cancel_handle());
+        Ok(execution)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl adbc_core::CancelHandle for Canceller {
+    fn try_cancel(&self) -> Result<()> {
+        let mut state = self.state();
+        state.is_cancelled = true;
+        state.read.iter().for_each(CancelHandle::cancel);
+        state
+            .statements
+            .iter()
+            .filter_map(Weak::upgrade)
+            .try_for_each(|each| Canceller(each).try_cancel())
+    }
+}

@@ -1,0 +1,74 @@
+"""A cursor's parameters as the driver takes them: `?` marks, and one row of Arrow."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import timezone
+from decimal import Decimal
+from typing import Any
+
+import pyarrow as pa
+
+_PIECES = re.compile(
+    r"""(?P<kept>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|--[^\r\n]*|/\*.*?\*/)"""
+    r"|%%|%s|%\((?P<name>[^)]+)\)s",
+    re.DOTALL,
+)
+
+
+def from_pyformat(sql: str, parameters: Any) -> tuple[str, list[object]]:
+    """`%s` and `%(name)s` outside quotes and comments become `?`, and `%%` anywhere becomes `%`."""
+    values: list[object] = []
+    in_order = [] if isinstance(parameters, Mapping) else list(parameters)
+
+    def replace(piece: re.Match[str]) -> str:
+        if isinstance(parameters, Mapping) and piece[0][0] in "'\"`":
+            for name in re.findall(r"%%|%\(([^)]+)\)s", piece[0]):
+                if name in parameters:
+                    raise ValueError(f"`%({name})s` is inside quotes; a parameter needs none")
+        if piece["kept"] or piece[0] == "%%":
+            return piece[0].replace("%%", "%")
+        if piece["name"] and not (isinstance(parameters, Mapping) and piece["name"] in parameters):
+            raise ValueError(f"there is no parameter named `{piece['name']}`")
+        if not piece["name"] and not in_order:
+            raise ValueError("the statement has more `%s` than the sequence has parameters")
+        value = parameters[piece["name"]] if piece["name"] else in_order.pop(0)
+        if not isinstance(value, (list, tuple, set, frozenset)):
+            values.append(value)
+            return "?"
+        if not value:
+            raise ValueError("a list of values is empty, which SQL cannot say")
+        values.extend(value)
+        return f"({', '.join('?' * len(value))})"
+
+    sql = _PIECES.sub(replace, sql)
+    if in_order:
+        raise ValueError("there are more parameters than `%s` outside quotes")
+    return sql, values
+
+
+def as_row(values: Sequence[object]) -> pa.RecordBatch:
+    return pa.record_batch(list(map(_column, values)), names=list(map(str, range(len(values)))))
+
+
+def _column(value: Any) -> pa.Array:
+    """An integer has the type that its digits would have in SQL, since many functions take no
+    other."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        if -(2**31) <= value < 2**31:
+            return pa.array([value], pa.int32())
+        if not -(2**63) <= value < 2**63:
+            value = Decimal(value)
+    if getattr(value, "tzinfo", None):
+        value = value.astimezone(timezone.utc)
+    try:
+        # pyarrow would drop the nanoseconds of pandas' own.
+        return pa.array([value], pa.timestamp("ns", value.tzinfo) if _is_fine(value) else None)
+    except (pa.ArrowException, TypeError):
+        # Its message quotes the value.
+        raise ValueError(f"a parameter of type {type(value).__name__} has no literal") from None
+
+
+def _is_fine(value: object) -> bool:
+    return bool(getattr(value, "nanosecond", 0))
