@@ -6,12 +6,13 @@ use arrow_array::types::{Float32Type, Float64Type, Int8Type, Int16Type, Int32Typ
 use arrow_array::{
     ArrayRef, ArrowPrimitiveType, BinaryArray, BooleanArray, NullArray, PrimitiveArray, StringArray,
 };
-use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
 use hive_model::HiveType;
 use hs2_proto::{Column, ColumnKind};
 
 use crate::Problem;
 use crate::error::Fault;
+use crate::packer::Packer;
 
 pub(crate) type Convert = fn(Column) -> Result<ArrayRef, Fault>;
 
@@ -91,16 +92,15 @@ fn reread(wide: f64) -> f32 {
 fn bytes(column: Column) -> Result<BinaryArray, Problem> {
     // Impala sends binary in a string column.
     require(column, ColumnKind::String).or(require(column, ColumnKind::Binary))?;
-    let size = column.values().len() - 4 * column.rows();
-    i32::try_from(size).map_err(|_| Problem::TooLarge)?;
-    let mut values = Vec::with_capacity(size);
-    let mut offsets = Vec::with_capacity(column.rows() + 1);
-    offsets.push(0);
-    for cell in column.cells() {
-        values.extend_from_slice(cell.unwrap_or_default());
-        offsets.push(values.len() as i32);
+    let (mut rest, nulls) = (column.values(), validity(column));
+    let mut packer = Packer::new(column.rows(), rest.len() - 4 * column.rows())?;
+    for row in 0..column.rows() {
+        let (length, cell) = rest.split_first_chunk().ok_or(Problem::WrongColumns)?;
+        let length = u32::from_be_bytes(*length) as usize;
+        rest = cell.get(length..).ok_or(Problem::WrongColumns)?;
+        packer.push(cell, if nulls.is_some() && column.is_null(row) { 0 } else { length });
     }
-    Ok(BinaryArray::new(OffsetBuffer::new(offsets.into()), values.into(), validity(column)))
+    Ok(packer.finish(nulls))
 }
 
 fn text(column: Column) -> Result<ArrayRef, Fault> {

@@ -1,5 +1,6 @@
 //! Reads a scan's pieces, a row group or stripe at a time on each thread.
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -39,8 +40,13 @@ pub fn read(
     let failed = false.into();
     let reading = Reading { scan, pinned, storage, options, order, schema, left, failed, deliver };
 
+    let mut pieces: Vec<&Piece> = scan.pieces.iter().collect();
+    if order == Order::Any && scan.limit.is_none() {
+        // Otherwise one thread may be left alone with a large group at the end.
+        pieces.sort_by_key(|piece| Reverse(piece.groups.iter().map(|group| group.bytes).max()));
+    }
     // A file's groups share its footer, which is dropped with the last of them.
-    let units = scan.pieces.iter().flat_map(|piece| {
+    let units = pieces.into_iter().flat_map(|piece| {
         let opened = Arc::new(Mutex::new(None));
         piece.groups.iter().map(move |group| (piece, *group, opened.clone()))
     });
@@ -116,10 +122,7 @@ impl<'a> Reading<'a> {
             true => {
                 Batches { arrays: Box::new(std::iter::repeat_with(|| Ok(Vec::new()))), zone: None }
             }
-            false if self.options.string_views => {
-                layout.file.read_views(group.index, &layout.roots, &layout.texts())?
-            }
-            false => layout.file.read(group.index, &layout.roots)?,
+            false => layout.file.read_views(group.index, &layout.roots, &layout.texts())?,
         };
         let converter = Converter { options: self.options, stripe_zone: zone };
         let miscounted = || Problem::Undecodable("its rows are not as many as its footer says");

@@ -9,6 +9,23 @@ pub const SECONDS_PER_DAY: i64 = 86_400;
 /// Reads `yyyy-MM-dd` as days since 1970. Years outside 0 to 9999 carry a sign.
 #[inline]
 pub fn date(text: &[u8]) -> Option<i32> {
+    /// Each month's length in a leap year, and the days from 1 March to its start.
+    const MONTHS: [(u32, i32); 12] = [
+        (31, 306),
+        (29, 337),
+        (31, 0),
+        (30, 31),
+        (31, 61),
+        (30, 92),
+        (31, 122),
+        (31, 153),
+        (30, 184),
+        (31, 214),
+        (30, 245),
+        (31, 275),
+    ];
+    /// Whole cycles of 400 years, which keep the sums below unsigned.
+    const CYCLES: i32 = 2501;
     let (year, &[b'-', m1, m0, b'-', d1, d0]) = text.split_last_chunk()? else {
         return None;
     };
@@ -19,20 +36,16 @@ pub fn date(text: &[u8]) -> Option<i32> {
         _ => return None,
     };
     let (month, day) = (two_digits(m1, m0)?, two_digits(d1, d0)?);
-    let leap = || year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    let last_day = match month {
-        2 => 28 + u32::from(leap()),
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => return None,
-    };
-    if day == 0 || day > last_day {
+    let (length, since_march) = *MONTHS.get(month.wrapping_sub(1) as usize)?;
+    let is_leap = || year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    if day.wrapping_sub(1) >= length || (month * 32 + day == 2 * 32 + 29 && !is_leap()) {
         return None;
     }
-    // Counts from 1 March, so that a leap day is the last of its year.
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    let leap_days = (year >> 2) - year.div_euclid(100) + year.div_euclid(400);
-    Some(year * 365 + leap_days + ((153 * month + 2) / 5 + day) as i32 - 719_469)
+    // Counts from 1 March, so that a leap day is the last of its year. A column's months come in
+    // no order, so nothing here branches on one.
+    let year = (year + 400 * CYCLES) as u32 - u32::from(month < 3);
+    let days = year * 365 + year / 4 - year / 100 + year / 400 + day;
+    Some(days as i32 + since_march - 146_097 * CYCLES - 719_469)
 }
 
 /// Reads `yyyy-MM-dd HH:mm:ss[.fffffffff]` as seconds since 1970 and nanoseconds after that.
@@ -116,6 +129,16 @@ pub fn decimal(text: &[u8], scale: u8) -> Option<Scaled> {
 /// The usual cell: up to 18 digits, padded to the scale.
 #[inline]
 fn short_decimal(text: &[u8], scale: usize) -> Option<u64> {
+    if let (Some(head), Some(tail), 4..=8, 1..) =
+        (text.first_chunk(), text.last_chunk(), text.len(), scale)
+        && scale + 2 <= text.len()
+    {
+        let (head, tail) = (u32::from_le_bytes(*head), u32::from_le_bytes(*tail));
+        // The characters end at the word's top, after zeros.
+        let gap = 8 * (8 - text.len());
+        let word = u64::from(head) << gap | u64::from(tail) << 32 | ZEROS & ((1 << gap) - 1);
+        return in_one_word(word, scale);
+    }
     let (whole, fraction) = text.split_at(text.len().checked_sub(scale)?);
     let whole = if scale == 0 { whole } else { whole.strip_suffix(b".")? };
     if whole.is_empty() || text.len() > 18 {
@@ -123,6 +146,23 @@ fn short_decimal(text: &[u8], scale: usize) -> Option<u64> {
     }
     let push = |value: u64, byte: &u8| Some(value * 10 + u64::from(digit(*byte)?));
     fraction.iter().try_fold(whole.iter().try_fold(0, push)?, push)
+}
+
+const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
+
+/// Seven digits and a point, all at once: a loop would mispredict each cell's length.
+#[inline]
+fn in_one_word(word: u64, scale: usize) -> Option<u64> {
+    let point = 8 * (7 - scale);
+    let (whole, fraction) = (word & ((1 << point) - 1), word >> (point + 8) << (point + 8));
+    let values = (whole << 8 | u64::from(b'0') | fraction) ^ ZEROS;
+    let over_nine = (values | values.wrapping_add(0x0606_0606_0606_0606)) & 0xf0f0_f0f0_f0f0_f0f0;
+    if over_nine != 0 || (word >> point) as u8 != b'.' {
+        return None;
+    }
+    let pairs = (values * 10 + (values >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some((fours & 0xffff) * 10_000 + (fours >> 32))
 }
 
 fn long_decimal(text: &[u8], scale: i64) -> Option<(i128, bool)> {
@@ -203,6 +243,28 @@ mod tests {
         assert_eq!(timestamp(b"1970-01-02 00:00:01.5"), Some((86_401, 500_000_000)));
         for tail in ["24:00:00", "00:00:00.", "00:00:00.0123456789", "00:00", "00:00:00 UTC"] {
             assert_eq!(timestamp(format!("1970-01-01 {tail}").as_bytes()), None, "{tail}");
+        }
+    }
+
+    #[test]
+    fn the_quick_ways_to_read_a_decimal_agree_with_the_general_one() {
+        for digits in ["1234567890", "9999999999", "0070008009"] {
+            for (length, scale) in (1..=10).flat_map(|all| (1..all).map(move |scale| (all, scale)))
+            {
+                let mut text = digits.as_bytes()[..length].to_vec();
+                text.insert(length - scale, b'.');
+                assert!(short_decimal(&text, scale).is_some());
+                for (at, byte) in (0..=length).flat_map(|at| (0..=255).map(move |byte| (at, byte)))
+                {
+                    let mut text = text.clone();
+                    text[at] = byte;
+                    let quick = short_decimal(&text, scale).map(|value| (value.into(), true));
+                    assert!(
+                        quick.is_none() || quick == long_decimal(&text, scale as i64),
+                        "{text:?}"
+                    );
+                }
+            }
         }
     }
 

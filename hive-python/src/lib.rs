@@ -27,6 +27,10 @@ mod wait;
 // For its C entry points, by which the driver manager loads this module as the ADBC driver.
 use hive_adbc as _;
 
+/// glibc's would give each batch's memory back to the system, and fault it in again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;

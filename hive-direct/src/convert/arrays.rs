@@ -38,9 +38,10 @@ impl Converter {
             &Conversion::Decimal { digits, may_overflow } => {
                 decimal(array, digits, may_overflow, target)
             }
-            Conversion::Text { .. } if *array.data_type() == DataType::Utf8View => {
-                Ok(cast(array, target)?)
-            }
+            Conversion::Text { .. } if *array.data_type() == DataType::Utf8View => match target {
+                DataType::Utf8View => Ok(array.clone()),
+                _ => Ok(Arc::new(hive_arrow::without_views(array.as_string_view())?)),
+            },
             &Conversion::Text { length, pads } => text::convert(array, length, pads),
             Conversion::Date(calendar) => calendar::dates(array, *calendar),
             Conversion::Timestamp(clock) => self.timestamps(array, clock),

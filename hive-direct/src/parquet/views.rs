@@ -1,4 +1,4 @@
-//! Text as views into a file's pages, with no copy.
+//! Text as views into a file's pages, with no copy. That is the quickest way to plain text too.
 //!
 //! The library fails on text that is not UTF-8, which Hive mends. So at a failure, the rest of the
 //! row group is read again as bytes.
@@ -26,7 +26,7 @@ pub(super) fn read(
         |used| matches!(used, Encoding::DELTA_BYTE_ARRAY | Encoding::DELTA_LENGTH_BYTE_ARRAY);
     let has_delta =
         |root: &usize| file.chunks(group, &[*root]).any(|chunk| chunk.encodings().any(is_delta));
-    let viewed = file.viewed.get_or_init(|| metadata(file, texts).ok());
+    let viewed = file.viewed.get_or_init(|| texts.first().and_then(|_| metadata(file, texts).ok()));
     let Some(viewed) = viewed.as_ref().filter(|_| !texts.iter().any(has_delta)) else {
         return file.read(group, roots);
     };
