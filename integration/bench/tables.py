@@ -84,7 +84,10 @@ def check(name: str, output: Path) -> None:
 @cache
 def _source(name: str) -> pa.Table:
     table = pq.read_table(FOLDER / name)
-    return _in_order(pa.table(table.columns, names=table.column_names))
+    columns = [
+        each.cast("string") if each.type == "string_view" else each for each in table.columns
+    ]
+    return _in_order(pa.table(columns, names=table.column_names))
 
 
 def _in_order(table: pa.Table) -> pa.Table:

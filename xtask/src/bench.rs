@@ -54,9 +54,9 @@ pub(crate) fn run(choice: &Choice) -> Result<()> {
         let wheel = python::release_wheel(scratch.path())?.display().to_string();
         python::install(&tools.join("python"), &["--force-reinstall", "--no-deps", &wheel])?;
         let mut again = isolation::loopback_only()?;
-        return machine::run(
-            again.arg(env::current_exe()?).args(env::args().skip(1)).env(ISOLATED, "1"),
-        );
+        again.arg(env::current_exe()?).args(env::args().skip(1)).env(ISOLATED, "1");
+        ensure!(again.status()?.success(), "the benchmark failed");
+        return Ok(());
     }
 
     let minio = Minio::start()?;
