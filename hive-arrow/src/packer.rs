@@ -30,9 +30,14 @@ impl Packer {
     #[inline(always)]
     pub(crate) fn push(&mut self, bytes: &[u8], length: usize) {
         match bytes.first_chunk::<BLOCK>().filter(|_| length <= BLOCK) {
-            Some(block) => self.values[self.end..][..BLOCK].copy_from_slice(block),
-            None => self.values[self.end..][..length].copy_from_slice(&bytes[..length]),
+            Some(block) => self.push_block(block, length),
+            None => self.push_block(&bytes[..length], length),
         }
+    }
+
+    #[inline(always)]
+    fn push_block(&mut self, block: &[u8], length: usize) {
+        self.values[self.end..][..block.len()].copy_from_slice(block);
         self.end += length;
         self.offsets.push(self.end as i32);
     }
@@ -45,17 +50,31 @@ impl Packer {
 
 /// The same text as `Utf8`. Arrow's own cast makes a call for each value.
 pub fn without_views(text: &StringViewArray) -> Result<StringArray, Problem> {
-    // The view under a NULL may be another row's.
-    let length = |row: usize| if text.is_null(row) { 0 } else { text.views()[row] as u32 as usize };
-    let mut packer = Packer::new(text.len(), (0..text.len()).map(length).sum())?;
-    let views = text.views().inner().as_slice();
-    for (row, view) in text.views().iter().enumerate() {
-        let (at, length) = (16 * row, length(row));
-        let bytes = match length <= INLINE {
-            true => &views[at + 4..],
-            false => &text.data_buffers()[(view >> 64) as u32 as usize][(view >> 96) as usize..],
-        };
-        packer.push(bytes, length);
-    }
+    let lengths = text.views().iter().map(|view| *view as u32 as usize);
+    let packer = match text.nulls() {
+        None => pack(text, lengths)?,
+        // The view under a NULL may be another row's.
+        Some(nulls) => pack(
+            text,
+            lengths.enumerate().map(|(row, length)| length * usize::from(nulls.is_valid(row))),
+        )?,
+    };
     StringArray::try_from_binary(packer.finish(text.nulls().cloned())).map_err(|_| Problem::NotUtf8)
+}
+
+fn pack(
+    text: &StringViewArray,
+    lengths: impl Iterator<Item = usize> + Clone,
+) -> Result<Packer, Problem> {
+    let mut packer = Packer::new(text.len(), lengths.clone().sum())?;
+    let buffers = text.data_buffers();
+    for (view, length) in text.views().iter().zip(lengths) {
+        match length <= INLINE {
+            true => packer.push_block(&(view >> 32).to_le_bytes(), length),
+            false => {
+                packer.push(&buffers[(view >> 64) as u32 as usize][(view >> 96) as usize..], length)
+            }
+        }
+    }
+    Ok(packer)
 }

@@ -16,6 +16,9 @@ use crate::layout::Layout;
 use crate::snapshot::{Changes, Deletes, Pinned};
 use crate::{Error, Problem, Storage, workers};
 
+/// Fewer would leave even a small machine's cores waiting for a store.
+const LEAST_REMOTE_THREADS: usize = 8;
+
 /// The choice between speed and a result that can be repeated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -51,7 +54,11 @@ pub fn read(
         piece.groups.iter().map(move |group| (piece, *group, opened.clone()))
     });
     let waits = scan.pieces.iter().any(|piece| Storage::is_remote(&piece.path));
-    let threads = if order == Order::Fixed { 1 } else { workers::cores() << usize::from(waits) };
+    let threads = match order {
+        Order::Fixed => 1,
+        Order::Any if waits => (2 * workers::cores()).max(LEAST_REMOTE_THREADS),
+        Order::Any => workers::cores(),
+    };
     let outcomes = workers::map(units.collect(), threads, |(piece, group, opened)| {
         let outcome = guarded(&Pinned::place(reading.pinned.as_ref(), &piece.path), || {
             reading.group(piece, group, &opened)

@@ -1,5 +1,6 @@
 //! Lists, maps and structs, rebuilt around their converted members.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -78,9 +79,18 @@ impl Converter {
 }
 
 fn check_distinct(keys: &ArrayRef, offsets: &[i32]) -> Result<(), Fault> {
-    let compare = make_comparator(keys, keys, SortOptions::default())?;
+    match keys.as_string_opt::<i32>() {
+        Some(text) => check_distinct_by(offsets, |a, b| text.value(a).cmp(text.value(b))),
+        None => check_distinct_by(offsets, make_comparator(keys, keys, SortOptions::default())?),
+    }
+}
+
+fn check_distinct_by(
+    offsets: &[i32],
+    compare: impl Fn(usize, usize) -> Ordering,
+) -> Result<(), Fault> {
     let mut entries = Vec::new();
-    for ends in offsets.windows(2) {
+    for ends in offsets.windows(2).filter(|ends| ends[1] - ends[0] > 1) {
         entries.clear();
         entries.extend(ends[0] as usize..ends[1] as usize);
         entries.sort_unstable_by(|a, b| compare(*a, *b));

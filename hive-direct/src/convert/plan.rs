@@ -83,7 +83,11 @@ pub(crate) fn pair(
     name: &str,
 ) -> Result<Option<usize>, String> {
     let lower = name.to_lowercase();
-    let mut named = (0..columns.len()).filter(|index| columns[*index].0.to_lowercase() == lower);
+    let is_named = |stored: &str| match stored.is_ascii() {
+        true => stored.eq_ignore_ascii_case(&lower),
+        false => stored.to_lowercase() == lower,
+    };
+    let mut named = (0..columns.len()).filter(|index| is_named(&columns[*index].0));
     let (by_name, by_position) = (named.next(), (position < columns.len()).then_some(position));
     let differs_in_case = by_name.is_some_and(|index| columns[index].0 != name);
     match matching {

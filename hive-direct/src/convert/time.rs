@@ -105,14 +105,21 @@ impl Converter {
             }
             &Encoding::Int64(ref zone, per_second) => {
                 let stored = arrow_cast::cast(array, &DataType::Int64)?;
-                stored.as_primitive::<Int64Type>().try_unary(|value| {
-                    let (seconds, fraction) =
-                        (value.div_euclid(per_second), value.rem_euclid(per_second));
-                    ticks(
-                        seconds + zone.offset(seconds)?,
-                        fraction * (NANOS_PER_SECOND / per_second),
-                    )
-                })?
+                let stored = stored.as_primitive::<Int64Type>();
+                let is_in_unit = hive_arrow::in_unit(1, 0, self.options)? == per_second;
+                let first = (FIRST_DAY * SECONDS_PER_DAY).saturating_mul(per_second);
+                let is_in_range = || stored.values().iter().all(|value| *value >= first);
+                match is_in_unit && matches!(zone, Zone::Fixed(0)) && is_in_range() {
+                    true => stored.clone(),
+                    false => stored.try_unary(|value| {
+                        let (seconds, fraction) =
+                            (value.div_euclid(per_second), value.rem_euclid(per_second));
+                        ticks(
+                            seconds + zone.offset(seconds)?,
+                            fraction * (NANOS_PER_SECOND / per_second),
+                        )
+                    })?,
+                }
             }
             Encoding::Orc => {
                 let zone = self.stripe_zone.as_ref().ok_or(Fault::Shape)?;
