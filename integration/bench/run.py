@@ -113,8 +113,7 @@ def direct() -> None:
     iceberg.create("lineitem_iceberg", parts[0].schema, location=f"file:{FOLDER}/iceberg")
     for part in parts:
         iceberg.append("lineitem_iceberg", part)
-    pointer = tables.connect().metastore().table("lineitem_iceberg").properties["metadata_location"]
-    took = scans("lineitem", "iceberg", {OURS: "lineitem_iceberg", "pyiceberg": pointer})
+    took = scans("lineitem", "iceberg", dict.fromkeys([OURS, "pyiceberg"], "lineitem_iceberg"))
     REPORT.less("Iceberg plan and scan", took[OURS], "pyiceberg", took["pyiceberg"], "s", 1.5)
 
     store = fs.S3FileSystem(endpoint_override=os.environ["AWS_ENDPOINT"])

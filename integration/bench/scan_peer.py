@@ -2,8 +2,8 @@
 
 Usage: scan_peer.py READER FORMAT PLACE OUTPUT
 
-Whatever a reader can do before its scan is not timed, except for Iceberg. PLACE is a folder, an
-Iceberg table's metadata file, or for hive-reader a table's name. OUTPUT gets the rows.
+Whatever a reader can do before its scan is not timed, except for Iceberg. PLACE is a folder, or
+for hive-reader and pyiceberg a table's name. OUTPUT gets the rows.
 """
 
 import os
@@ -46,9 +46,16 @@ def plan(reader: str, kind: str, place: str) -> Callable[[], Any]:
 
         frame = polars.scan_parquet(f"{place}/*")
         return lambda: frame.collect()
-    from pyiceberg.table import StaticTable
+    from hive_metastore.ThriftHiveMetastore import Client
+    from hive_metastore.ttypes import GetTableRequest
+    from pyiceberg.catalog.hive import HiveCatalog
 
-    return lambda: StaticTable.from_metadata(place).scan().to_arrow()
+    # Hive 4.0.1 has dropped the call that pyiceberg makes.
+    Client.get_table = lambda client, dbname, tbl_name: (
+        client.get_table_req(GetTableRequest(dbname, tbl_name)).table
+    )
+    catalog = HiveCatalog("lab", uri=os.environ["HIVE_METASTORE"])
+    return lambda: catalog.load_table(f"default.{place}").scan().to_arrow()
 
 
 def main(reader: str, kind: str, place: str, output: str) -> None:

@@ -20,7 +20,7 @@ const PEERS: &[&str] = &[
     "polars==2.2.0",
     "pyarrow==27.0.0",
     "pyhive[hive-pure-sasl]==0.7.0",
-    "pyiceberg[pyiceberg-core]==0.12.0",
+    "pyiceberg[hive,pyiceberg-core]==0.12.0",
     "tpchgen-cli==4.0.0",
 ];
 const PARTS: [&str; 5] = ["hs2", "decoding", "direct", "memory", "planning"];
