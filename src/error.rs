@@ -254,7 +254,7 @@ impl From<hive_client::Error> for Failure {
                 format!("{error}; lower fetch_size or raise max_reply_size"),
             ),
             Protocol(ProtocolError::TooDeep(_)) => {
-                Error::new(ErrorKind::Protocol, format!("{error} (max_nesting)"))
+                Error::new(ErrorKind::Protocol, format!("{error}; raise max_nesting"))
             }
             Protocol(_) => Error::new(ErrorKind::Protocol, error),
             Unsupported(_) => Error::new(ErrorKind::Unsupported, error),
