@@ -43,7 +43,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
         python::test_installs()?;
         python::test(&["hive-python/tests/on_demand/check_cluster.py".into()])?;
         machine::run(&mut cargo::command(
-            "test --locked --workspace --test large_catalog --test other_versions -- --nocapture",
+            "test --locked --workspace --test differential --test large_catalog --test other_versions -- --nocapture",
         ))?;
         lake()?;
         faults()?;
@@ -64,7 +64,7 @@ fn download() -> Result<()> {
 
 fn compile() -> Result<()> {
     machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
+        "clippy --locked --workspace --all-targets --test differential --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
     ))?;
     api::check()?;
     // The library's default build, which needs no system library.
