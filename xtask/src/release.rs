@@ -20,7 +20,7 @@ pub(crate) fn run() -> Result<()> {
     let (scratch, url) =
         (tempfile::tempdir()?, format!("file://{}", env::current_dir()?.display()));
     alone(scratch.path(), &url, "hs2-auth", &["arrow", "thrift"])?;
-    alone(scratch.path(), &url, "hive-reader", &["tokio", "pkg-config", "bindgen", "openssl"])?;
+    alone(scratch.path(), &url, "hive-reader", &["tokio", "pkg-config", "bindgen", "openssl-sys"])?;
     install(scratch.path(), &url)
 }
 
