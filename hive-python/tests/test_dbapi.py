@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
+from importlib.metadata import version
 
 import pandas
 import polars
@@ -210,9 +211,10 @@ def test_the_catalog(lab, connection):
         "shopx1": None,
     }
     found = databases(depth="tables", db_schema_filter="shop%", table_types_filter=["VIEW"])
-    assert [(each["table_name"], each["table_type"]) for each in found["shop_1"]] == [
-        ("seen", "VIEW")
-    ]
+    kinds = [(each["table_name"], each["table_type"]) for each in found["shop_1"]]
+    # An older manager never gives that filter to a driver.
+    is_old = tuple(map(int, version("adbc-driver-manager").split(".")[:2])) < (1, 13)
+    assert kinds == ([("sale", "TABLE"), ("seen", "VIEW")] if is_old else [("seen", "VIEW")])
     assert found["shopx1"] == []
     found = databases(
         db_schema_filter="shop\\_1", table_name_filter="sa_e", column_name_filter="t%l"
