@@ -122,9 +122,9 @@ impl Worker<'_> {
                 hive_planner::check_nested_text(fields, session.server()?)?;
             }
         }
-        if script.has_delimiters && matches!(session.server()?, Server::Hive { major: ..3 }) {
-            let problem = "Hive 2 would cut a parameter of VALUES at its line break or control \
-                           character, or make `\\N` NULL; use INSERT ... SELECT ?, ?";
+        if let Some(problem) = script.unfit_for_hive_2
+            && matches!(session.server()?, Server::Hive { major: ..3 })
+        {
             return Err(Error::new(ErrorKind::Unsupported, problem).into());
         }
         for statement in &script.preamble {

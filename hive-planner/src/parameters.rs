@@ -56,6 +56,25 @@ pub(crate) fn fill_in(sql: &str, parameters: &[Parameter]) -> Result<String, Err
     Ok(filled + &sql[copied..])
 }
 
+/// Hive 2 passes a `VALUES` clause through a text file, and its optimiser counts milliseconds.
+pub(crate) fn unfit_for_hive_2(sql: &str, parameter: &Parameter) -> Option<&'static str> {
+    match parameter {
+        (_, Some(Value::Text(text)))
+            if (text == "\\N" || text.contains(['\n', '\r', '\u{1}']))
+                && sql.to_lowercase().contains("values") =>
+        {
+            Some(
+                "Hive 2 would cut a parameter of VALUES at its line break or control character, \
+                 or make `\\N` NULL; use INSERT ... SELECT ?, ?",
+            )
+        }
+        (HiveType::Timestamp, Some(Value::Int(nanos))) if nanos % 1_000_000 != 0 => {
+            Some("Hive 2 would cut a timestamp parameter to milliseconds; round it first")
+        }
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Place {
     Expression,

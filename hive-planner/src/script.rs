@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hive_model::{Redacted, TableName, Value, identifier};
+use hive_model::{Redacted, TableName, identifier};
 
 use crate::{Error, Parameter, lexer, parameters};
 
@@ -14,9 +14,8 @@ pub struct Script {
     pub preamble: Vec<Statement>,
     /// The statement whose result is read.
     pub main: Statement,
-    /// Whether a `VALUES` clause may have been given text that Hive 2 would take for the end of a
-    /// value or a row, or for NULL. It passes that clause through a text file.
-    pub has_delimiters: bool,
+    /// Why Hive 2 would change one of the parameters with no error, if it would.
+    pub unfit_for_hive_2: Option<&'static str>,
 }
 
 /// A statement's text, as written, and where it starts in its file.
@@ -37,7 +36,7 @@ impl Script {
         Script {
             preamble: Vec::new(),
             main: Statement { sql: Redacted::new(sql), line: 1, column: 1 },
-            has_delimiters: false,
+            unfit_for_hive_2: None,
         }
     }
 
@@ -73,16 +72,15 @@ impl Script {
         Ok(Script {
             preamble: preamble.iter().map(|tokens| statement(tokens)).collect(),
             main: statement(main),
-            has_delimiters: false,
+            unfit_for_hive_2: None,
         })
     }
 
     /// Puts a literal in place of each `?` of the main statement, outside quotes and comments.
     pub fn fill_in(&mut self, parameters: &[Parameter]) -> Result<(), Error> {
         let sql = self.main.sql.reveal();
-        let is_risky = |(_, value): &Parameter| matches!(value, Some(Value::Text(text)) if text == "\\N" || text.contains(['\n', '\r', '\u{1}']));
-        self.has_delimiters =
-            sql.to_lowercase().contains("values") && parameters.iter().any(is_risky);
+        self.unfit_for_hive_2 =
+            parameters.iter().find_map(|each| parameters::unfit_for_hive_2(sql, each));
         self.main.sql = Redacted::new(parameters::fill_in(sql, parameters)?);
         Ok(())
     }

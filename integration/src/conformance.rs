@@ -202,20 +202,27 @@ impl Suite {
         let session = hive.session()?;
         batches(session.query(format!("USE {}", self.database)).read())?;
         let text = "it's \\ \"${x}\"\n?";
-        let row = RecordBatch::try_from_iter([
-            ("a", Arc::new(StringArray::from(vec![text])) as ArrayRef),
-            ("b", Arc::new(Int64Array::from(vec![-7]))),
-            ("c", Arc::new(TimestampMicrosecondArray::from(vec![1]))),
-        ])?;
-        let found = lines(
-            session.query("SELECT ? a, id-? b, ? c FROM numbers LIMIT 1").bind(&row)?.read(),
-        )?;
-        ensure!(found == [format!("{text:?} | 7 | 1970-01-01T00:00:00.000001")], "{found:?}");
+        let bound = |sql: &str, micros: i64| -> Result<_> {
+            let row = RecordBatch::try_from_iter([
+                ("a", Arc::new(StringArray::from(vec![text])) as ArrayRef),
+                ("b", Arc::new(Int64Array::from(vec![-7]))),
+                ("c", Arc::new(TimestampMicrosecondArray::from(vec![micros]))),
+            ])?;
+            lines(session.query(sql).bind(&row)?.read())
+        };
+        let select = "SELECT ? a, id-? b, ? c FROM numbers LIMIT 1";
+        let is_old = self.product.starts_with("Apache Hive 2");
+        let (micros, fraction) = if is_old { (1000, "001") } else { (1, "000001") };
+        let found = bound(select, micros)?;
+        ensure!(found == [format!("{text:?} | 7 | 1970-01-01T00:00:00.{fraction}")], "{found:?}");
         let listed = session.tables(&self.database, "NUM%")?;
         ensure!(matches!(&listed[..], [only] if only.name == "numbers"), "{listed:?}");
-        if self.product.starts_with("Apache Hive 2") {
-            let insert = session.query("INSERT INTO absent VALUES (?, ?, ?)").bind(&row)?.read();
+        if is_old {
+            let insert = bound("INSERT INTO absent VALUES (?, ?, ?)", micros);
             ensure!(insert.is_err_and(|error| error.to_string().contains("INSERT ... SELECT")));
+            ensure!(
+                bound(select, 1).is_err_and(|error| error.to_string().contains("milliseconds"))
+            );
         }
         Ok(())
     }
