@@ -46,7 +46,6 @@ pub(crate) fn run(choice: &Choice) -> Result<()> {
     let tools = machine::python_tools("python-peers", PEERS)?;
     if env::var_os(ISOLATED).is_none() {
         machine::require("time", &["/usr/bin/time", "--version"])?;
-        machine::Unpacked::daemons()?;
         HIVE_4_0.jars()?;
         Minio::install()?;
         build()?;
@@ -54,6 +53,8 @@ pub(crate) fn run(choice: &Choice) -> Result<()> {
         let wheel = python::release_wheel(scratch.path())?.display().to_string();
         python::install(&tools.join("python"), &["--force-reinstall", "--no-deps", &wheel])?;
         let mut again = isolation::loopback_only()?;
+        // Last, since a package installed later would have them downloaded anew.
+        machine::Unpacked::daemons()?;
         again.arg(env::current_exe()?).args(env::args().skip(1)).env(ISOLATED, "1");
         ensure!(again.status()?.success(), "the benchmark failed");
         return Ok(());
