@@ -157,8 +157,8 @@ pub(crate) fn install(python: &Path, arguments: &[&str]) -> Result<()> {
 fn pytest(python: &Path, arguments: &[String]) -> Result<()> {
     let service = cargo::build("lab-service")?;
     HIVE_4_0.jars()?;
-    machine::Unpacked::daemons()?;
     let mut command = isolation::loopback_only()?;
+    machine::Unpacked::daemons()?;
     command.env("LAB_SERVICE", service).env("PYTHONDONTWRITEBYTECODE", "1");
     let status = command.arg(python).args(["-m", "pytest"]).args(arguments).status()?;
     ensure!(status.success(), "the Python tests failed");
