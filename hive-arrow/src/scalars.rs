@@ -36,20 +36,28 @@ pub(crate) fn new(
         }
         HiveType::Decimal { precision, scale } => {
             let bound = 10u128.pow(precision.into());
-            make.sink::<Decimal128Type>(Form::Bare, move |cell| match text::decimal(cell, scale) {
-                Some(number) if number.exact && number.floor.unsigned_abs() < bound => {
-                    Ok(number.floor)
-                }
-                Some(_) => Err(Problem::DoesNotFit),
-                None => Err(invalid),
-            })
+            make.sink::<Decimal128Type>(
+                Form::Bare,
+                #[inline(always)]
+                move |cell| match text::decimal(cell, scale) {
+                    Some(number) if number.exact && number.floor.unsigned_abs() < bound => {
+                        Ok(number.floor)
+                    }
+                    Some(_) => Err(Problem::DoesNotFit),
+                    None => Err(invalid),
+                },
+            )
         }
-        HiveType::Date => {
-            make.sink::<Date32Type>(Form::Quoted, move |cell| text::date(cell).ok_or(invalid))
-        }
-        HiveType::Timestamp => {
-            make.timestamp(options, move |cell| temporal::timestamp(cell, options))
-        }
+        HiveType::Date => make.sink::<Date32Type>(
+            Form::Quoted,
+            #[inline(always)]
+            move |cell| text::date(cell).ok_or(invalid),
+        ),
+        HiveType::Timestamp => make.timestamp(
+            options,
+            #[inline(always)]
+            move |cell| temporal::timestamp(cell, options),
+        ),
         HiveType::TimestampWithLocalTimeZone => {
             let mut reader = ZonedReader::default();
             make.timestamp(options, move |cell| reader.read(cell, options))
@@ -164,7 +172,10 @@ where
     fn column(&mut self, column: Column) -> Result<ArrayRef, Fault> {
         let mut values = Vec::with_capacity(column.rows());
         for cell in column.cells() {
-            let value = cell.map_or(Ok(T::Native::default()), &mut self.read);
+            let value = match cell {
+                Some(cell) => (self.read)(cell),
+                None => Ok(T::Native::default()),
+            };
             values.push(value.map_err(|problem| Fault(Some(values.len()), problem))?);
         }
         let array = PrimitiveArray::<T>::new(values.into(), native::validity(column));

@@ -9,7 +9,7 @@ use crate::{Options, Problem, TimestampUnit};
 
 const NOT_A_TIMESTAMP: Problem = Problem::Invalid("timestamp");
 
-#[inline]
+#[inline(always)]
 pub(crate) fn timestamp(cell: &[u8], options: Options) -> Result<i64, Problem> {
     let (seconds, nanos) = text::timestamp(cell).ok_or(NOT_A_TIMESTAMP)?;
     in_unit(seconds, nanos, options)
@@ -89,7 +89,7 @@ impl Zone {
 }
 
 /// A timestamp in the unit that `options` ask for.
-#[inline]
+#[inline(always)]
 pub fn in_unit(seconds: i64, nanos: u32, options: Options) -> Result<i64, Problem> {
     let (per_second, fraction) = match options.timestamp_unit {
         TimestampUnit::Nanosecond => (NANOS_PER_SECOND, nanos),

@@ -1,5 +1,5 @@
-//! Dates, timestamps and decimals as Hive prints them. The readers allocate nothing, since they run
-//! once per cell. Dates are in the proleptic Gregorian calendar.
+//! Dates, timestamps and decimals as Hive prints them. The readers allocate nothing and are always
+//! inlined, since they run once per cell. Dates are in the proleptic Gregorian calendar.
 
 /// Nanoseconds in a second.
 pub const NANOS_PER_SECOND: i64 = 1_000_000_000;
@@ -7,7 +7,7 @@ pub const NANOS_PER_SECOND: i64 = 1_000_000_000;
 pub const SECONDS_PER_DAY: i64 = 86_400;
 
 /// Reads `yyyy-MM-dd` as days since 1970. Years outside 0 to 9999 carry a sign.
-#[inline]
+#[inline(always)]
 pub fn date(text: &[u8]) -> Option<i32> {
     /// Each month's length in a leap year, and the days from 1 March to its start.
     const MONTHS: [(u32, i32); 12] = [
@@ -26,16 +26,13 @@ pub fn date(text: &[u8]) -> Option<i32> {
     ];
     /// Whole cycles of 400 years, which keep the sums below unsigned.
     const CYCLES: i32 = 2501;
-    let (year, &[b'-', m1, m0, b'-', d1, d0]) = text.split_last_chunk()? else {
-        return None;
+    let (year, month, day) = match text.split_last_chunk()? {
+        (&[tens, ones], rest) => {
+            let [year, month, day] = three_pairs(rest, b'-')?;
+            ((digit(tens)? * 1000 + digit(ones)? * 100 + year) as i32, month, day)
+        }
+        _ => signed_date(text)?,
     };
-    let year = match year {
-        &[y3, y2, y1, y0] => (two_digits(y3, y2)? * 100 + two_digits(y1, y0)?) as i32,
-        [b'-', year @ ..] if year.len() <= 6 => -(digits(year)? as i32),
-        [b'+', year @ ..] if year.len() <= 6 => digits(year)? as i32,
-        _ => return None,
-    };
-    let (month, day) = (two_digits(m1, m0)?, two_digits(d1, d0)?);
     let (length, since_march) = *MONTHS.get(month.wrapping_sub(1) as usize)?;
     let is_leap = || year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
     if day.wrapping_sub(1) >= length || (month * 32 + day == 2 * 32 + 29 && !is_leap()) {
@@ -48,8 +45,21 @@ pub fn date(text: &[u8]) -> Option<i32> {
     Some(days as i32 + since_march - 146_097 * CYCLES - 719_469)
 }
 
+#[cold]
+fn signed_date(text: &[u8]) -> Option<(i32, u32, u32)> {
+    let (&[sign, ref year @ ..], &[b'-', m1, m0, b'-', d1, d0]) = text.split_last_chunk()? else {
+        return None;
+    };
+    let year = match sign {
+        b'-' if year.len() <= 6 => -(digits(year)? as i32),
+        b'+' if year.len() <= 6 => digits(year)? as i32,
+        _ => return None,
+    };
+    Some((year, digits(&[m1, m0])?, digits(&[d1, d0])?))
+}
+
 /// Reads `yyyy-MM-dd HH:mm:ss[.fffffffff]` as seconds since 1970 and nanoseconds after that.
-#[inline]
+#[inline(always)]
 pub fn timestamp(text: &[u8]) -> Option<(i64, u32)> {
     let space = 10 + text.get(10..)?.iter().position(|byte| *byte == b' ')?;
     let (seconds, nanos) = time_of_day(&text[space + 1..])?;
@@ -57,15 +67,19 @@ pub fn timestamp(text: &[u8]) -> Option<(i64, u32)> {
 }
 
 /// Reads `HH:mm:ss[.fffffffff]` as seconds and nanoseconds.
-#[inline]
+#[inline(always)]
 pub fn time_of_day(text: &[u8]) -> Option<(u32, u32)> {
-    let (&[h1, h0, b':', m1, m0, b':', s1, s0], fraction) = text.split_first_chunk()? else {
-        return None;
-    };
-    let (hour, minute, second) = (two_digits(h1, h0)?, two_digits(m1, m0)?, two_digits(s1, s0)?);
+    let (clock, fraction) = text.split_first_chunk()?;
+    let [hour, minute, second] = three_pairs(clock, b':')?;
     let nanos = match fraction {
         [] => 0,
-        [b'.', rest @ ..] => digits(rest)? * 10u32.pow(9 - rest.len() as u32),
+        [b'.', rest @ ..] if (1..=8).contains(&rest.len()) => {
+            // The digits start at the word's bottom, before zeros.
+            let gap = 8 * (8 - rest.len());
+            let word = u64::from_le_bytes(*text.last_chunk()?) >> gap | ZEROS & !(u64::MAX >> gap);
+            eight_digits(word)? as u32 * 10
+        }
+        [b'.', nine @ ..] => digits(nine)?,
         _ => return None,
     };
     (hour < 24 && minute < 60 && second < 60).then_some((hour * 3600 + minute * 60 + second, nanos))
@@ -109,7 +123,7 @@ pub struct Scaled {
 }
 
 /// Reads a decimal number, with or without an exponent, multiplied by 10 to the power of `scale`.
-#[inline]
+#[inline(always)]
 pub fn decimal(text: &[u8], scale: u8) -> Option<Scaled> {
     let (negative, unsigned) = match text {
         [b'-', rest @ ..] => (true, rest),
@@ -127,7 +141,7 @@ pub fn decimal(text: &[u8], scale: u8) -> Option<Scaled> {
 }
 
 /// The usual cell: up to 18 digits, padded to the scale.
-#[inline]
+#[inline(always)]
 fn short_decimal(text: &[u8], scale: usize) -> Option<u64> {
     if let (Some(head), Some(tail), 4..=8, 1..) =
         (text.first_chunk(), text.last_chunk(), text.len(), scale)
@@ -138,6 +152,13 @@ fn short_decimal(text: &[u8], scale: usize) -> Option<u64> {
         let gap = 8 * (8 - text.len());
         let word = u64::from(head) << gap | u64::from(tail) << 32 | ZEROS & ((1 << gap) - 1);
         return in_one_word(word, scale);
+    }
+    if let (Some(head), Some(tail), 9..=16, 1..=7) =
+        (text.first_chunk(), text.last_chunk(), text.len(), scale)
+    {
+        let gap = 8 * (16 - text.len());
+        let high = eight_digits(u64::from_le_bytes(*head) << gap | ZEROS & ((1 << gap) - 1))?;
+        return Some(high * 10_000_000 + in_one_word(u64::from_le_bytes(*tail), scale)?);
     }
     let (whole, fraction) = text.split_at(text.len().checked_sub(scale)?);
     let whole = if scale == 0 { whole } else { whole.strip_suffix(b".")? };
@@ -150,14 +171,19 @@ fn short_decimal(text: &[u8], scale: usize) -> Option<u64> {
 
 const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
-/// Seven digits and a point, all at once: a loop would mispredict each cell's length.
+/// Seven digits and a point.
 #[inline]
 fn in_one_word(word: u64, scale: usize) -> Option<u64> {
     let point = 8 * (7 - scale);
     let (whole, fraction) = (word & ((1 << point) - 1), word >> (point + 8) << (point + 8));
-    let values = (whole << 8 | u64::from(b'0') | fraction) ^ ZEROS;
-    let over_nine = (values | values.wrapping_add(0x0606_0606_0606_0606)) & 0xf0f0_f0f0_f0f0_f0f0;
-    if over_nine != 0 || (word >> point) as u8 != b'.' {
+    eight_digits(whole << 8 | u64::from(b'0') | fraction).filter(|_| (word >> point) as u8 == b'.')
+}
+
+/// All at once, the first in the lowest byte: a loop would mispredict each cell's length.
+#[inline]
+fn eight_digits(word: u64) -> Option<u64> {
+    let values = word ^ ZEROS;
+    if has_byte_over_nine(values) {
         return None;
     }
     let pairs = (values * 10 + (values >> 8)) & 0x00ff_00ff_00ff_00ff;
@@ -201,9 +227,21 @@ pub fn digits(text: &[u8]) -> Option<u32> {
     text.iter().try_fold(0, |value, byte| Some(value * 10 + digit(*byte)?))
 }
 
+/// Reads `12:34:56`, with any separator, all at once.
 #[inline]
-fn two_digits(tens: u8, ones: u8) -> Option<u32> {
-    Some(digit(tens)? * 10 + digit(ones)?)
+fn three_pairs(text: &[u8; 8], separator: u8) -> Option<[u32; 3]> {
+    let shape = [b'0', b'0', separator, b'0', b'0', separator, b'0', b'0'];
+    let values = u64::from_le_bytes(*text) ^ u64::from_le_bytes(shape);
+    if has_byte_over_nine(values) || values & 0x0000_ff00_00ff_0000 != 0 {
+        return None;
+    }
+    let pairs = (values * 10 + (values >> 8)).to_le_bytes();
+    Some([pairs[0].into(), pairs[3].into(), pairs[6].into()])
+}
+
+#[inline]
+fn has_byte_over_nine(values: u64) -> bool {
+    (values | values.wrapping_add(0x0606_0606_0606_0606)) & 0xf0f0_f0f0_f0f0_f0f0 != 0
 }
 
 #[inline]
@@ -247,9 +285,37 @@ mod tests {
     }
 
     #[test]
+    fn three_pairs_take_only_digits_and_their_separator() {
+        for sample in [b"12:34:56", b"99:99:99", b"00:00:00"] {
+            for (at, byte) in (0..8).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+                let mut text = *sample;
+                text[at] = byte;
+                let pair = |at| digits(&text[at..at + 2]);
+                let slowly = || Some([pair(0)?, pair(3)?, pair(6)?]);
+                let expected = slowly().filter(|_| [text[2], text[5]] == *b"::");
+                assert_eq!(three_pairs(&text, b':'), expected, "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_fraction_of_any_length_agrees_with_the_standard_parser() {
+        for length in 1..=9 {
+            for (at, byte) in (0..length).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+                let mut fraction = b"918273645"[..length].to_vec();
+                fraction[at] = byte;
+                let padded = format!("{:0<9}", String::from_utf8_lossy(&fraction));
+                let nanos = padded.parse().ok().filter(|_| byte.is_ascii_digit());
+                let read = time_of_day(&[b"23:59:59.", &fraction[..]].concat());
+                assert_eq!(read, nanos.map(|nanos| (86_399, nanos)), "{fraction:?}");
+            }
+        }
+    }
+
+    #[test]
     fn the_quick_ways_to_read_a_decimal_agree_with_the_general_one() {
-        for digits in ["1234567890", "9999999999", "0070008009"] {
-            for (length, scale) in (1..=10).flat_map(|all| (1..all).map(move |scale| (all, scale)))
+        for digits in ["12345678901234567", "99999999999999999", "00700080090001000"] {
+            for (length, scale) in (1..=17).flat_map(|all| (1..all).map(move |scale| (all, scale)))
             {
                 let mut text = digits.as_bytes()[..length].to_vec();
                 text.insert(length - scale, b'.');
