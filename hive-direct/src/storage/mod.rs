@@ -238,7 +238,7 @@ impl Blob {
         Ok(self.read(vec![range])?.pop().unwrap_or_default())
     }
 
-    fn is_remote(&self) -> bool {
+    pub(crate) fn is_remote(&self) -> bool {
         !matches!(self.handle, Handle::Local(_))
     }
 
