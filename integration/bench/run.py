@@ -138,19 +138,22 @@ def link(files: list[Path], folder: Path, copies: int) -> None:
 
 
 def memory() -> None:
-    for kind, folder in ("parquet", tables.parquet("lineitem")), ("orc", tables.orc()):
-        link([file for file in folder.iterdir() if file.name[0] != "."], FOLDER / f"{kind}_10", 10)
-        tables.declare(f"{kind}_10", "lineitem", kind, FOLDER / f"{kind}_10")
-    for name, usual, large, flags in [
-        ("HS2", "lineitem", "parquet_10", ["--url", URL]),
-        ("Parquet", "lineitem", "parquet_10", DIRECT),
-        ("ORC", "lineitem_orc", "orc_10", DIRECT),
+    folders = {"parquet": tables.parquet("lineitem"), "orc": tables.orc()}
+    for kind, copies in ("parquet", 10), ("orc", 2), ("orc", 10), ("orc", 20):
+        table = f"{kind}_{copies}"
+        link([*folders[kind].glob("[!.]*")], FOLDER / table, copies)
+        tables.declare(table, "lineitem", kind, FOLDER / table)
+    for name, usual, large, beside, flags in [
+        ("HS2", "lineitem", "parquet_10", "The usual size", ["--url", URL]),
+        ("Parquet", "lineitem", "parquet_10", "The usual size", DIRECT),
+        ("ORC", "lineitem_orc", "orc_10", "The usual size", DIRECT),
+        ("ORC", "orc_2", "orc_20", "Twice the usual size", DIRECT),
     ]:
         commands = {table: read(table, os.devnull, *flags) for table in (usual, large)}
         costs = in_turn(commands, 1 if name == "HS2" else FACTS["runs"])
         peaks = costs[large].megabytes, costs[usual].megabytes
         work = f"Peak memory, {name}, 10 times the rows"
-        REPORT.near(work, peaks[0], "The usual size", peaks[1], "MB", 1.2)
+        REPORT.near(work, peaks[0], beside, peaks[1], "MB", 1.2)
         if name == "HS2":
             REPORT.add(f"{work} | {peaks[0]:.0f} MB | | |", "100 MB", peaks[0] < 100)
 
