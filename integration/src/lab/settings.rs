@@ -58,7 +58,8 @@ const FOLDERS: Settings = &[
     ("hive.metastore.warehouse.external.dir", "warehouse/external"),
     ("hive.exec.scratchdir", "scratch"),
     ("hive.exec.local.scratchdir", "local-scratch"),
-    ("hive.downloaded.resources.dir", "resources"),
+    // A closing session deletes this folder. If it were shared, one that is opening would fail.
+    ("hive.downloaded.resources.dir", "${hive.session.id}_resources"),
     ("hive.user.install.directory", "install"),
     ("hive.jar.directory", "jars"),
     ("hive.server2.logging.operation.log.location", "operation-logs"),
