@@ -16,6 +16,7 @@ const CRATES: [&str; 12] = [
     "hive-client",
     "hive-planner",
     "hive-arrow",
+    "hive-aws",
     "hive-direct",
     "hive-iceberg",
     "hive-reader",

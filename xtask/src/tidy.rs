@@ -14,10 +14,11 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hs2-proto", &[]),
     ("hs2-auth", &[]),
     ("hive-model", &[]),
-    ("hive-client", &["hs2-proto", "hs2-auth", "hive-model"]),
+    ("hive-aws", &["hive-model"]),
+    ("hive-client", &["hs2-proto", "hs2-auth", "hive-aws", "hive-model"]),
     ("hive-planner", &["hive-model"]),
     ("hive-arrow", &["hs2-proto", "hive-model"]),
-    ("hive-direct", &["hive-planner", "hive-arrow", "hive-model"]),
+    ("hive-direct", &["hive-planner", "hive-arrow", "hive-aws", "hive-model"]),
     ("hive-iceberg", &["hive-client", "hive-direct", "hive-model"]),
     (
         "hive-reader",

@@ -5,12 +5,13 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use hive_model::PerProcess;
+
 use super::buckets::Buckets;
 use super::entry::Entry;
 use super::footer_cache::FooterCache;
 use super::location::split_location;
 use super::options::StorageOptions;
-use super::per_process::PerProcess;
 use super::runtime::LazyRuntime;
 use super::{hdfs, local, object};
 use crate::error::Error;

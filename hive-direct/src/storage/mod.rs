@@ -12,7 +12,6 @@ mod local;
 mod location;
 mod object;
 mod options;
-mod per_process;
 mod region;
 mod runtime;
 #[cfg(feature = "iceberg")]

@@ -8,7 +8,7 @@ use std::{mem, process};
 /// A forked child has none of its parent's other threads, so the parent's runtime would never answer
 /// it and the parent's locks may be held for ever. It also shares the parent's sockets. The child
 /// therefore neither uses nor drops the value that it inherits.
-pub(super) struct PerProcess<T: Default> {
+pub struct PerProcess<T: Default> {
     process_id: u32,
     value: T,
     /// Only a child sets this, so no thread of the parent can hold its lock at a fork.
@@ -16,7 +16,8 @@ pub(super) struct PerProcess<T: Default> {
 }
 
 impl<T: Default> PerProcess<T> {
-    pub(super) fn get(&self) -> &T {
+    /// This process's value.
+    pub fn get(&self) -> &T {
         if self.is_own() { &self.value } else { self.in_child.get_or_init(Box::default).get() }
     }
 
