@@ -1,5 +1,6 @@
 //! The metastore's catalog, with no HiveServer2 in between.
 
+use hive_client::Records;
 use hive_model::{DatabaseRecord, NewTable, PartitionRecord, Table, TableName, TableRecord};
 use hive_planner::parse_table_name;
 
@@ -11,6 +12,8 @@ use crate::context::Context;
 ///
 /// A call whose reply is lost is tried again, on the next endpoint. A create or drop then looks at
 /// the catalog first, so that it reports its own success, and a real conflict stays an error.
+///
+/// With `metastore=glue://` the records are Glue's, and every change is refused.
 #[derive(Clone, Debug)]
 pub struct Metastore {
     context: Context,
@@ -18,56 +21,56 @@ pub struct Metastore {
 
 impl Metastore {
     pub(crate) fn new(context: Context) -> Result<Metastore, Error> {
-        context.options.metastore_config()?;
+        context.options.records(&context.options.interrupt())?;
         Ok(Metastore { context })
     }
 
     /// The names of the databases, sorted.
     pub fn databases(&self) -> Result<Vec<String>, Error> {
-        self.call(|client| client.databases())
+        self.read(|records| records.databases())
     }
 
     /// A database's record.
     pub fn database(&self, name: &str) -> Result<DatabaseRecord, Error> {
         let name = self.context.options.metastore_database(Some(name))?;
-        self.call(|client| client.database(&name))
+        self.read(|records| records.database(&name))
     }
 
     /// Creates a database. The `user` option owns it unless the record names an owner.
     pub fn create_database(&self, mut record: DatabaseRecord) -> Result<(), Error> {
         record.name = self.context.options.metastore_database(Some(&record.name))?;
         record.owner = record.owner.or(self.context.options.user().map(String::from));
-        self.call(|client| client.create_database(&record))
+        self.change(|client| client.create_database(&record))
     }
 
     /// Drops an empty database. Its folder stays.
     pub fn drop_database(&self, name: &str) -> Result<(), Error> {
         let name = self.context.options.metastore_database(Some(name))?;
-        self.call(|client| client.drop_database(&name))
+        self.change(|client| client.drop_database(&name))
     }
 
     /// The names of a database's tables and views, sorted. `None` is the configured database.
     pub fn tables(&self, database: Option<&str>) -> Result<Vec<String>, Error> {
         let database = self.context.options.metastore_database(database)?;
-        self.call(|client| client.tables(&database))
+        self.read(|records| records.tables(&database))
     }
 
     /// A table's or view's record, as it is stored.
     pub fn table(&self, name: &str) -> Result<TableRecord, Error> {
         let name = self.qualified(name)?;
-        self.call(|client| client.table(&name))
+        self.read(|records| records.table(&name))
     }
 
     /// A table's or view's columns. A Spark datasource table's are those of Spark's schema.
     pub fn describe(&self, table: &str) -> Result<Table, Error> {
         let name = self.qualified(table)?;
-        self.call(|client| client.describe(&name))
+        self.read(|records| records.describe(&name))
     }
 
     /// A table's partitions, each with its own location and format.
     pub fn partitions(&self, table: &str) -> Result<Vec<PartitionRecord>, Error> {
         let name = self.qualified(table)?;
-        self.call(|client| client.partitions(&name))
+        self.read(|records| records.partitions(&name))
     }
 
     /// Registers a table or view, which the `user` option owns.
@@ -75,20 +78,28 @@ impl Metastore {
         let mut record = table.record(self.context.options.database()).map_err(Error::invalid)?;
         self.context.options.qualify(&record.name)?;
         record.owner = self.context.options.user().map(String::from);
-        self.call(|client| client.create_table(&record))
+        self.change(|client| client.create_table(&record))
     }
 
     /// Drops a table's or view's record. Its files stay.
     pub fn drop_table(&self, name: &str) -> Result<(), Error> {
         let name = self.qualified(name)?;
-        self.call(|client| client.drop_table(&name))
+        self.change(|client| client.drop_table(&name))
     }
 
     fn qualified(&self, table: &str) -> Result<TableName, Error> {
         Ok(self.context.options.qualify(&parse_table_name(table)?)?)
     }
 
-    fn call<T>(
+    fn read<T>(
+        &self,
+        call: impl FnOnce(&mut dyn Records) -> Result<T, hive_client::Error>,
+    ) -> Result<T, Error> {
+        let records = self.context.options.records(&self.context.options.interrupt());
+        records.and_then(|mut it| call(&mut *it)).map_err(|error| self.context.report(error))
+    }
+
+    fn change<T>(
         &self,
         call: impl FnOnce(&mut hive_client::Metastore) -> Result<T, hive_client::Error>,
     ) -> Result<T, Error> {

@@ -38,7 +38,7 @@ mod metastore;
 mod rpc;
 pub mod stream;
 
-pub use catalog::{Catalog, CatalogEntry, Handover};
+pub use catalog::{Catalog, CatalogEntry, Handover, Records};
 pub use config::{OPTIONS, OptionInfo, Options, OptionsBuilder, ReadOptions, environment};
 pub use connect::Check;
 pub use error::{Cause, Error, ServerError};

@@ -14,15 +14,20 @@ use crate::{cargo, isolation};
 const LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
 const SOURCE: [&str; 3] = ["hive-python/python", "integration/bench", "integration/hunt"];
 const MATURIN: &str = "maturin==1.16.0";
-const FOR_RELEASE: &[&str] = &[MATURIN, "ziglang==0.17.1"];
+pub(crate) const ZIG: &str = "ziglang==0.17.1";
+const FOR_RELEASE: &[&str] = &[MATURIN, ZIG];
 const FOR_TESTS: &[&str] = &[
     "adbc-driver-manager==1.13.0",
+    "boto3==1.45.11",
     "datafusion==55.0.0",
     "dbapi-compliance==1.15.0",
     "deltalake==1.7.0",
     "duckdb==2.0.1",
+    "flask==3.1.3",
+    "flask-cors==6.1.0",
     "impyla==0.24.0",
     "ipykernel",
+    "moto[glue]==5.2.7",
     "mypy==2.5.0",
     "openpyxl==3.1.5",
     "pandas==3.1.2",

@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use hive_model::Redacted;
 use hive_model::sql::Statement;
+use hive_model::{Redacted, SiteFile};
 
 use super::options::Options;
 use super::read::ReadOptions;
-use super::site_file::SiteFile;
 use super::{environment, site, url};
 use crate::Error;
 
@@ -27,7 +26,8 @@ enum Input {
 
 impl Options {
     /// Reads `jdbc:hive2://host:port/database;key=value`, as beeline takes it, or
-    /// `hive://user@host:port/database?key=value`, or `thrift://host:port` for a metastore alone.
+    /// `hive://user@host:port/database?key=value`, or `thrift://host:port` or `glue://` for a
+    /// metastore alone.
     pub fn from_url(url: &str) -> Result<Options, Error> {
         Options::builder().url(url).build()
     }
@@ -76,6 +76,10 @@ impl OptionsBuilder {
                 .with_site_file(options, &contents, &path)
                 .map_err(|error| error.within(place))?;
         }
+        if cfg!(not(feature = "glue")) && options.metastore.glue.is_some() {
+            let problem = "glue:// needs a build with the `glue` feature, which the full command and wheel have";
+            return Err(Error::Unsupported(problem.into()));
+        }
         options.warnings.drain(..).for_each(|warning| log::warn!("{warning}"));
         if let Some(path) = &options.init_file {
             options.init_statements = Statement::parse_init_file(&read(path)?)
@@ -92,7 +96,8 @@ impl OptionsBuilder {
         contents: &[u8],
         path: &Path,
     ) -> Result<Options, Error> {
-        let file = SiteFile::parse(contents, path).map_err(Error::Invalid)?;
+        let mut file = SiteFile::default();
+        file.add(contents, path, |included| fs::read(included)).map_err(Error::Invalid)?;
         // As in beeline, the user's own choices win over the URL in the file.
         if !options.has_server()
             && let Some(beeline_url) = site::beeline_url(&file).map_err(Error::Invalid)?
@@ -102,6 +107,9 @@ impl OptionsBuilder {
             options = self.apply_to(base)?;
         }
         site::fill(&file, &mut options).map_err(Error::Invalid)?;
+        // The stores read their own settings from the file, on this machine and on a worker.
+        let absolute = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
+        options.read.storage_options.entry("site_file".into()).or_insert(Redacted::new(absolute));
         options.site_file = Some(Redacted::new(file.into()));
         Ok(options)
     }

@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
+use hive_model::SiteFile;
 use hs2_auth::{Endpoint, MetastoreProfileOptions};
 
 use super::address::metastore_endpoints;
-use super::site_file::SiteFile;
+use super::glue::GlueOptions;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MetastoreOptions {
     pub(super) endpoints: Vec<Endpoint>,
+    /// This takes the place of the endpoints.
+    pub(crate) glue: Option<GlueOptions>,
     /// Whether the endpoints came from `hive_site` because the user named none.
     pub(crate) is_from_site: bool,
     pub(super) security: MetastoreProfileOptions,
@@ -17,6 +20,21 @@ pub(crate) struct MetastoreOptions {
 }
 
 impl MetastoreOptions {
+    /// Takes the value of the `metastore` option, or returns `None` if it is invalid.
+    pub(super) fn set_address(&mut self, text: &str) -> Option<()> {
+        (self.endpoints, self.glue) = match text.trim().split_once("://") {
+            Some((scheme, address)) if scheme.eq_ignore_ascii_case("glue") => {
+                (Vec::new(), Some(GlueOptions::parse(address)?))
+            }
+            _ => (metastore_endpoints(text)?, None),
+        };
+        Some(())
+    }
+
+    pub(super) fn is_named(&self) -> bool {
+        !self.endpoints.is_empty() || self.glue.is_some()
+    }
+
     /// Fills in unset options from a `hive-site.xml`. The file can add protection but never remove
     /// it.
     pub(super) fn fill(&mut self, site: &SiteFile) -> Result<(), String> {
@@ -31,7 +49,7 @@ impl MetastoreOptions {
         // are not used.
         let discovery =
             ["metastore.service.discovery.mode", "hive.metastore.service.discovery.mode"];
-        if self.endpoints.is_empty()
+        if !self.is_named()
             && !is(discovery, "zookeeper")?
             && let Some(uris) = value(["metastore.thrift.uris", "hive.metastore.uris"])?
         {

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hive_model::sql::Statement;
-use hive_model::{Properties, Redacted, TableName, TimestampUnit};
+use hive_model::{Properties, Redacted, SiteFile, TableName, TimestampUnit};
 use hs2_auth::{Endpoint, Interrupt, ProfileOptions, Timeouts};
 use hs2_proto::Limits;
 
 use super::metastore::MetastoreOptions;
 use super::read::ReadOptions;
 use super::secrets::{is_storage_secret, looks_secret};
-use super::site_file::SiteFile;
 use super::variables;
 use crate::catalog::SettingsMemory;
 use crate::{Config, Error, MetastoreConfig};
@@ -74,9 +73,9 @@ impl Options {
         !self.hosts.is_empty()
     }
 
-    /// Whether the options name a metastore.
+    /// Whether the options name a metastore, or Glue in its place.
     pub fn has_metastore(&self) -> bool {
-        !self.metastore.endpoints.is_empty()
+        self.metastore.is_named()
     }
 
     /// The `user` option, if it was given.
@@ -146,13 +145,17 @@ impl Options {
         }
     }
 
-    /// Builds the metastore's configuration. It fails if the options name no metastore.
+    /// Builds the metastore's configuration. It fails if the options name no metastore, or Glue.
     pub fn metastore_config(&self) -> Result<MetastoreConfig, Error> {
         let own = &self.metastore;
         if !self.has_metastore() {
             return Err(Error::invalid(
                 "no metastore is named; give one, such as metastore=thrift://host:9083",
             ));
+        }
+        if own.glue.is_some() {
+            let problem = "Glue is only read; a change to a database or table needs a Hive metastore, or AWS's own tools";
+            return Err(Error::Unsupported(problem.into()));
         }
         if self.proxy_user.is_some() {
             let problem = "the metastore would act as the signed-in user and not as proxy_user; leave that out";
@@ -166,6 +169,16 @@ impl Options {
         config.timeouts.connect = own.connect_timeout.unwrap_or(config.timeouts.connect);
         config.timeouts.reply = config.timeouts.reply.min(self.timeouts.reply);
         Ok(config)
+    }
+
+    /// The timeouts for Glue, and the size of its largest reply.
+    #[cfg(feature = "glue")]
+    pub(crate) fn glue_limits(&self) -> (Timeouts, usize) {
+        // AWS's own tools wait a minute for a reply.
+        let mut timeouts = self.timeouts;
+        timeouts.connect = self.metastore.connect_timeout.unwrap_or(Duration::from_secs(5));
+        timeouts.reply = timeouts.reply.min(Duration::from_secs(60));
+        (timeouts, self.limits.reply_bytes)
     }
 
     /// Returns the options that make a worker read files as this process would. Returns `None` if a

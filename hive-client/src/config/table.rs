@@ -6,7 +6,7 @@
 use hive_model::TimestampUnit;
 use hs2_auth::{Mechanism, Protection, Secret};
 
-use super::address::{endpoint, metastore_endpoints};
+use super::address::endpoint;
 use super::options::{Discovery, Options};
 use super::values::{
     FOREVER, boolean, choice, database, duration, non_empty, pair, secret_pair, size, storage_pair,
@@ -163,8 +163,8 @@ options! {
         |options, text| options.zookeeper_namespace = non_empty(text);
     "prefer_server" "HOST:PORT" "Which of the listed or discovered servers to try first, such as a token's issuer"
         |options, text| options.prefer_server = Some(endpoint(text)?);
-    "metastore" "URIS" "The metastore, as thrift://host:9083; several are separated by commas and tried in order"
-        |options, text| options.metastore.endpoints = metastore_endpoints(text)?;
+    "metastore" "URIS" "The metastore, as thrift://host:9083 (several are separated by commas and tried in order), or AWS Glue, as glue:// or glue://CATALOG_ID?region=NAME&profile=NAME"
+        |options, text| options.metastore.set_address(text)?;
     "metastore_auth" "none|kerberos" "How to sign in to the metastore [default: kerberos if the other options imply it]"
         |options, text| options.metastore.security.kerberos = Some(choice(text, &[("none", false), ("kerberos", true)])?);
     "metastore_principal" "NAME" "The metastore's Kerberos principal [default: that of `principal`]"

@@ -1,9 +1,10 @@
-//! Parses the `jdbc:hive2://`, `hive://` and `thrift://` URL forms.
+//! Parses the `jdbc:hive2://`, `hive://`, `thrift://` and `glue://` URL forms.
 //!
 //! A password that holds a stray delimiter can spill into any part of a URL, so an error never
 //! includes text from the URL that was not recognised.
 
 use super::address::host_and_port;
+use super::glue::GlueOptions;
 use super::jdbc;
 use super::options::Options;
 use super::secrets::looks_secret;
@@ -29,8 +30,15 @@ pub(super) fn apply(url: &str, options: &mut Options) -> Result<(), Error> {
             options.set("metastore", endpoints)?;
             apply_parameters(pairs(parameters, '&')?, OnUnknown::Refused, options)
         }
+        "glue" => {
+            let (id, parameters) = cut(rest, '?');
+            let is_own = |entry: &&str| GlueOptions::PARAMETERS.contains(&cut(entry, '=').0);
+            let (own, others): (Vec<_>, Vec<_>) = parameters.split('&').partition(is_own);
+            options.set("metastore", &format!("glue://{id}?{}", own.join("&")))?;
+            apply_parameters(pairs(&others.join("&"), '&')?, OnUnknown::Refused, options)
+        }
         _ => Err(invalid(
-            "it must start with jdbc:hive2:// or hive://, or thrift:// for a metastore",
+            "it must start with jdbc:hive2:// or hive://, or thrift:// or glue:// for a metastore",
         )),
     }
 }

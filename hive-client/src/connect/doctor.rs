@@ -64,6 +64,10 @@ fn mark_fatal(step: &str, checks: &mut [Check]) {
 }
 
 fn metastores(options: &Options) -> Vec<Check> {
+    #[cfg(feature = "glue")]
+    if let Some(outcome) = super::glue::check(options) {
+        return vec![Check::new("metastore", outcome)];
+    }
     let config = match options.metastore_config() {
         Ok(config) => config,
         Err(error) => return vec![Check::new("metastore", Err(error))],

@@ -3,6 +3,8 @@
 mod candidates;
 mod doctor;
 mod failover;
+#[cfg(feature = "glue")]
+mod glue;
 #[cfg(feature = "zookeeper")]
 mod zookeeper;
 

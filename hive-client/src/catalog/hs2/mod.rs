@@ -81,6 +81,10 @@ impl Catalog for Hs2Catalog<'_> {
         let (resolved, resolution) =
             self.ask(|session| resolve(session, name, columns, options, &interrupt))?;
         self.resolution = resolution;
+        #[cfg(feature = "glue")]
+        if let Some(reason) = super::glue::refusal(options, name, &interrupt)? {
+            return Ok(ResolvedTable { record: Answer::Declined(reason), ..resolved });
+        }
         Ok(resolved)
     }
 

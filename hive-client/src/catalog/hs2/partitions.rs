@@ -40,7 +40,7 @@ pub(super) fn from_metastore(
     interrupt: &Interrupt,
 ) -> Result<PartitionAnswer, Error> {
     let fetch = || {
-        let mut metastore = options.metastore(interrupt)?;
+        let mut metastore = options.records(interrupt)?;
         let stored = metastore.table(&request.record.name)?;
         if stored.storage.location != request.record.storage.location {
             let reason = "the metastore's table is not HiveServer2's, as their locations differ";

@@ -31,7 +31,7 @@ pub(super) fn from_metastore(
     options: &Options,
     interrupt: &Interrupt,
 ) -> Option<TableRecord> {
-    let record = options.metastore(interrupt).ok()?.table(&options.qualify(name).ok()?);
+    let record = options.records(interrupt).ok()?.table(&options.qualify(name).ok()?);
     record.inspect_err(|error| log::debug!("the metastore gave no record: {error}")).ok()
 }
 
@@ -49,7 +49,7 @@ fn is_same_table(
     let has_same_columns =
         stored_columns.map(name_and_type).eq(table.columns.iter().map(name_and_type));
     let is_first = Cell::new(true);
-    let sample = options.metastore(interrupt).ok().and_then(|mut metastore| {
+    let sample = options.records(interrupt).ok().and_then(|mut metastore| {
         metastore.partitions_where(stored, &[], &|_| is_first.take()).ok()?.0.pop()
     });
     let Some(sample) = sample.filter(|_| has_same_columns) else { return Ok(false) };

@@ -1,0 +1,73 @@
+//! Glue as a catalog, for a client that names no HiveServer2.
+
+use hive_model::{
+    Answer, Partition, PartitionAnswer, PartitionRequest, Properties, ResolvedTable, TableName,
+};
+
+use super::{Glue, columns_of};
+use crate::catalog::{Catalog, CatalogEntry, Handover, Records};
+use crate::{Error, Options};
+
+/// What Hive on EMR has unless it is told otherwise, and Athena agrees with: UTC, and the files in
+/// subdirectories count. With nothing assumed, every timestamp that Spark wrote would be refused.
+const DEFAULTS: [(&str, &str); 2] =
+    [("system:user.timezone", "UTC"), ("hive.execution.engine", "tez")];
+
+pub(crate) struct GlueCatalog<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) glue: Glue,
+}
+
+impl Catalog for GlueCatalog<'_> {
+    fn databases(&mut self) -> Result<Vec<String>, Error> {
+        self.glue.databases()
+    }
+
+    fn tables(&mut self, database: Option<&str>) -> Result<Vec<String>, Error> {
+        self.glue.tables(&self.options.metastore_database(database)?)
+    }
+
+    fn describe(&mut self, name: &TableName) -> Result<CatalogEntry, Error> {
+        let (record, refusal) = self.glue.table_to_read(&self.options.qualify(name)?)?;
+        let table = columns_of(&record).map_err(Error::Unsupported);
+        // A table format's own metadata would show the columns that Lake Formation hides.
+        Ok(CatalogEntry { table, record: refusal.is_none().then_some(record) })
+    }
+
+    fn partition_names(&mut self, name: &TableName) -> Result<Vec<Partition>, Error> {
+        let records = self.glue.partitions(&self.options.qualify(name)?)?;
+        Ok(records.into_iter().map(|record| record.partition).collect())
+    }
+
+    fn resolve(&mut self, name: &TableName, _: Option<&[String]>) -> Result<ResolvedTable, Error> {
+        let name = self.options.qualify(name)?;
+        let (record, refusal) = self.glue.table_to_read(&name).map_err(|error| {
+            error.suggesting(name.table(), || self.glue.tables(name.database()?).ok())
+        })?;
+        let (columns, record) = match (refusal, columns_of(&record)) {
+            (Some(reason), _) => (Answer::Declined(reason.clone()), Answer::Declined(reason)),
+            (None, Ok(table)) => (Answer::Given(table.columns), Answer::Given(record)),
+            (None, Err(reason)) => (Answer::Declined(reason), Answer::Given(record)),
+        };
+        Ok(ResolvedTable { columns, record, product: None, describes_partitions_singly: false })
+    }
+
+    fn settings(&mut self, keys: &[&'static str]) -> Result<Answer<Properties>, Error> {
+        let mut settings = self.options.configured_settings(keys)?;
+        for (key, value) in DEFAULTS.into_iter().filter(|(key, _)| keys.contains(key)) {
+            settings.entry(key.into()).or_insert(value.into());
+        }
+        Ok(Answer::Given(settings))
+    }
+
+    fn partitions(&mut self, request: PartitionRequest<'_>) -> Result<PartitionAnswer, Error> {
+        let (kept, total) =
+            self.glue.partitions_where(request.record, request.specs, request.keep)?;
+        Ok(PartitionAnswer::Given { kept, total })
+    }
+
+    fn hand_over(&mut self) -> Handover {
+        self.glue.client.disconnect();
+        Handover::default()
+    }
+}
