@@ -4,11 +4,8 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::os::unix::fs::MetadataExt;
 
 use bytes::Bytes;
-use rustix::buffer::spare_capacity;
-use rustix::io::{pread, retry_on_intr};
 
 use super::{Directory, Entry, FileVersion};
 use crate::error::Error;
@@ -64,7 +61,11 @@ pub(super) fn read(
 }
 
 /// The standard library would first fill the buffer with zeros.
+#[cfg(unix)]
 fn read_range(file: &File, range: Range<u64>) -> io::Result<Bytes> {
+    use rustix::buffer::spare_capacity;
+    use rustix::io::{pread, retry_on_intr};
+
     let length = (range.end - range.start) as usize;
     let mut bytes = Vec::with_capacity(length);
     while bytes.len() < length {
@@ -77,8 +78,32 @@ fn read_range(file: &File, range: Range<u64>) -> io::Result<Bytes> {
     Ok(bytes.into())
 }
 
+#[cfg(windows)]
+fn read_range(file: &File, range: Range<u64>) -> io::Result<Bytes> {
+    use std::os::windows::fs::FileExt;
+
+    let (mut bytes, mut filled) = (vec![0; (range.end - range.start) as usize], 0);
+    while filled < bytes.len() {
+        match file.seek_read(&mut bytes[filled..], range.start + filled as u64)? {
+            0 => return Err(ErrorKind::UnexpectedEof.into()),
+            count => filled += count,
+        }
+    }
+    Ok(bytes.into())
+}
+
+#[cfg(unix)]
 fn version_of(found: &Metadata) -> FileVersion {
+    use std::os::unix::fs::MetadataExt;
+
     FileVersion { size: found.len(), tag: format!("{}.{:09}", found.mtime(), found.mtime_nsec()) }
+}
+
+#[cfg(windows)]
+fn version_of(found: &Metadata) -> FileVersion {
+    use std::os::windows::fs::MetadataExt;
+
+    FileVersion { size: found.len(), tag: found.last_write_time().to_string() }
 }
 
 fn failed(error: io::Error) -> Error {

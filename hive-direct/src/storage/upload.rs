@@ -98,6 +98,11 @@ impl Upload {
 
     pub(crate) fn finish(self) -> Result<(), Error> {
         match self.sink {
+            // Windows syncs only what is open for writing, which a directory cannot be.
+            Sink::Local(path) if cfg!(windows) => {
+                let file = OpenOptions::new().write(true).open(path);
+                file.and_then(|file| file.sync_all()).map_err(failed)
+            }
             Sink::Local(path) => {
                 let sync = |path: &Path| File::open(path)?.sync_all();
                 // The file's directory is synced too, since that holds the file's name and may be
