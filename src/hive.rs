@@ -141,6 +141,12 @@ impl Hive {
         checks.map(|check| check.map_error(|error| self.context.report(error))).collect()
     }
 
+    /// Each object store that credentials are set up for, and their source. An instance's own role
+    /// shows only in [`Plan::storage_identities`](crate::Plan::storage_identities).
+    pub fn storage_identities(&self) -> Vec<Result<String, Error>> {
+        self.context.direct.configured_identities(&self.context.options.interrupt())
+    }
+
     /// A new token for workers if this signs in with Kerberos, and otherwise `None`.
     pub fn delegate(&self) -> Result<Option<DelegationToken>, Error> {
         if !self.context.options.may_use_kerberos() {

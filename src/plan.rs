@@ -16,6 +16,7 @@ use crate::{Error, Execution, hs2, planning};
 pub struct Plan {
     planned: Planned,
     refusals: Vec<Refusal>,
+    identities: Vec<String>,
     schema: SchemaRef,
     split_size: u64,
     lease: Option<Lease>,
@@ -41,7 +42,8 @@ impl Plan {
             Decoder::new(&scan.fetched, context.arrow)?;
         }
         let split_size = context.options.read().split_size;
-        Ok(Plan { planned, refusals, schema, split_size, lease })
+        let identities = context.direct.identities(&planned, interrupt);
+        Ok(Plan { planned, refusals, identities, schema, split_size, lease })
     }
 
     /// The schema that every batch will have.
@@ -65,15 +67,20 @@ impl Plan {
         self.lease.clone()
     }
 
+    /// Each object store that a direct read goes to, and the source of its credentials.
+    pub fn storage_identities(&self) -> &[String] {
+        &self.identities
+    }
+
     /// The route, every reason why it is not direct, what is pushed down, and the SQL or the files
     /// kept, one fact a line. Unlike `Debug`, this shows the filter's literals and whole paths.
     pub fn explain(&self) -> String {
-        self.planned.explain(&self.refusals).to_string()
+        self.planned.explain(&self.refusals).with_identities(&self.identities).to_string()
     }
 
     /// The facts of [`Plan::explain`] as one JSON object.
     pub fn explain_json(&self) -> String {
-        self.planned.explain(&self.refusals).to_json()
+        self.planned.explain(&self.refusals).with_identities(&self.identities).to_json()
     }
 
     /// The splits to read, which together give every row once. A query is always one split, and so

@@ -1,6 +1,7 @@
 //! AWS's standard chain. It is walked here, so that the source has a name and so that a source that
 //! is set up but broken is an error, where the library's own chain may go on to another identity.
 
+use aws_config::Region;
 use aws_config::ecs::EcsCredentialsProvider;
 use aws_config::imds::credentials::ImdsCredentialsProvider;
 use aws_config::profile::ProfileFileCredentialsProvider;
@@ -141,6 +142,8 @@ async fn assume(
         config = builder.build();
     }
     let mut provider = AssumeRoleProvider::builder(&role.arn).configure(&config);
+    provider =
+        role.sts_region.iter().fold(provider, |it, name| it.region(Region::new(name.clone())));
     provider = role.session_name.iter().fold(provider, |it, name| it.session_name(name));
     provider = role.external_id.iter().fold(provider, |it, id| it.external_id(id));
     provider = role.policy.iter().fold(provider, |it, policy| it.policy(policy));

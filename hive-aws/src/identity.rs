@@ -71,6 +71,13 @@ impl Identity {
         })
     }
 
+    /// Whether a source other than the instance's role is set up. This reads only files.
+    pub fn is_set_up(&self) -> Pending<bool> {
+        let Identity { settings, state } = self.clone();
+        let work = async move { Ok(!matches!(Source::choose(&settings).await?, Source::Instance)) };
+        Pending::new(async move { state.get().worker.run(work).await })
+    }
+
     /// The region in the settings, the variables or the profile.
     pub fn configured_region(&self) -> Pending<Option<String>> {
         self.with_profile(|profile, settings| async move { profile.region(&settings) })

@@ -32,6 +32,8 @@ pub struct Role {
     pub policy: Option<String>,
     /// The URL of STS.
     pub sts_endpoint: Option<String>,
+    /// The region that requests to that URL are signed for.
+    pub sts_region: Option<String>,
 }
 
 impl Settings {

@@ -122,6 +122,16 @@ impl Error {
         Error::new(Cause::Stopped)
     }
 
+    /// Adds the source of the credentials to a store's failure, unless the failure names it.
+    pub(crate) fn using(mut self, identity: &str) -> Error {
+        if let Cause::Storage(reason) = &mut self.cause
+            && !reason.contains(identity)
+        {
+            *reason = format!("{reason}; it was asked with {identity}");
+        }
+        self
+    }
+
     /// Sets the path, in place of any that the error has unless that is kept.
     pub(crate) fn at(self, path: &str) -> Error {
         if self.keeps_path {

@@ -16,6 +16,7 @@ use crate::split::Planned;
 pub struct Explanation<'a> {
     planned: &'a Planned,
     refusals: &'a [Refusal],
+    identities: &'a [String],
 }
 
 /// A fact's label in text, its key in JSON, and its value. In text, each member of a list takes a
@@ -25,11 +26,16 @@ type Fact = (&'static str, &'static str, Value);
 impl Planned {
     /// Explains the plan. `refusals` are the reasons why it does not take the direct route.
     pub fn explain<'a>(&'a self, refusals: &'a [Refusal]) -> Explanation<'a> {
-        Explanation { planned: self, refusals }
+        Explanation { planned: self, refusals, identities: &[] }
     }
 }
 
-impl Explanation<'_> {
+impl<'a> Explanation<'a> {
+    /// Adds whom each object store is read as.
+    pub fn with_identities(self, identities: &'a [String]) -> Explanation<'a> {
+        Explanation { identities, ..self }
+    }
+
     /// The facts as one JSON object.
     pub fn to_json(&self) -> String {
         let facts = self.facts().into_iter().map(|(_, key, value)| (key.to_string(), value));
@@ -48,6 +54,9 @@ impl Explanation<'_> {
             ("columns", "columns", distinct_names(self.planned.columns())),
         ];
         facts.extend(own);
+        if !self.identities.is_empty() {
+            facts.push(("identity", "identities", self.identities.into()));
+        }
         facts
     }
 }

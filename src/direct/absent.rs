@@ -2,7 +2,7 @@
 
 use hive_client::{Handover, Interrupt, Lease, Options};
 use hive_model::{ErrorKind, Partition, Table, TableRecord};
-use hive_planner::{Decision, DirectScan, Order, Refusal, ScanRequest};
+use hive_planner::{Decision, DirectScan, Order, Planned, Refusal, ScanRequest};
 
 use crate::context::Context;
 use crate::error::Error;
@@ -37,6 +37,14 @@ impl DirectRoute {
         _: &Sender,
     ) -> Result<(), Error> {
         Err(Error::new(ErrorKind::Unsupported, ABSENT))
+    }
+
+    pub(crate) fn identities(&self, _: &Planned, _: &Interrupt) -> Vec<String> {
+        Vec::new()
+    }
+
+    pub(crate) fn configured_identities(&self, _: &Interrupt) -> Vec<Result<String, Error>> {
+        Vec::new()
     }
 
     pub(crate) fn describe(

@@ -8,7 +8,9 @@ use hive_client::{Handover, Interrupt, Lease, Options};
 pub(crate) use hive_direct::is_time_zone;
 use hive_direct::{Sink, Storage, StorageOptions};
 use hive_model::{ErrorKind, Partition, Table, TableRecord};
-use hive_planner::{AwaitingFiles, Decision, DirectScan, Order, ScanRequest, Step, TableLayout};
+use hive_planner::{
+    AwaitingFiles, Decision, DirectScan, Order, Planned, ScanRequest, Step, TableLayout,
+};
 
 use crate::context::Context;
 use crate::error::Error;
@@ -111,6 +113,19 @@ impl DirectRoute {
         let outcome = hive_direct::read_into(scan, &storage, context.arrow, order, &sink);
         lease.map_or(Ok(()), Lease::check_heartbeats)?;
         outcome.map_err(|error| convert(error, sender.interrupt()))
+    }
+
+    pub(crate) fn identities(&self, planned: &Planned, interrupt: &Interrupt) -> Vec<String> {
+        let Planned::Direct(scan) = planned else { return Vec::new() };
+        self.storage(interrupt).identities(scan.tasks().iter().map(|task| task.path.as_str()))
+    }
+
+    pub(crate) fn configured_identities(
+        &self,
+        interrupt: &Interrupt,
+    ) -> Vec<Result<String, Error>> {
+        let all = self.storage(interrupt).configured_identities().into_iter();
+        all.map(|identity| identity.map_err(|error| convert(error, interrupt))).collect()
     }
 
     /// Corrects the catalog's columns from an Iceberg, Delta or Hudi table's own metadata.

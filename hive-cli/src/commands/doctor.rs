@@ -18,8 +18,14 @@ pub(crate) fn run(hive: &Hive, table: Option<Scan>, flags: &Flags) -> Result<(),
             failure = Some(Failure::already_shown(error, &format!("no {server} could be used")));
         }
     }
+    if table.is_none() {
+        lines.extend(hive.storage_identities().iter().map(|outcome| line("identity", outcome)));
+    }
     if let Some(scan) = table.filter(|_| failure.is_none()) {
         let outcome = inspect_plan(scan.route(Route::Direct), storage)?;
+        let identities = outcome.iter().flat_map(|(identities, _)| identities.clone());
+        lines.extend(identities.map(|identity| line("identity", &Ok(identity))));
+        let outcome = outcome.map(|(_, found)| found);
         lines.push(line("storage", &outcome));
         let summary = "the table's files cannot be read directly";
         failure = outcome.err().map(|error| Failure::already_shown(&error, summary));
@@ -29,9 +35,10 @@ pub(crate) fn run(hive: &Hive, table: Option<Scan>, flags: &Flags) -> Result<(),
 }
 
 /// Planning a direct read checks storage, since it lists the table's files and opens their footers.
-fn storage(plan: Plan) -> String {
+fn storage(plan: Plan) -> (Vec<String>, String) {
+    let identities = plan.storage_identities().to_vec();
     let bytes: u64 = plan.into_splits().iter().filter_map(|split| split.file_bytes()).sum();
-    format!("the table's files were listed and opened: {bytes} bytes to read")
+    (identities, format!("the table's files were listed and opened: {bytes} bytes to read"))
 }
 
 fn line(step: &str, outcome: &Result<String, Error>) -> String {

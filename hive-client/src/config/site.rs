@@ -3,11 +3,11 @@
 //! Variables are expanded only in the properties that are needed, because many others in a server's
 //! file refer to system properties of its JVM.
 
+use hive_model::SiteFile;
 use hs2_auth::PublishedSettings;
 
 use super::address::{host_and_port, published_address};
 use super::options::{Discovery, Options};
-use super::site_file::SiteFile;
 
 const NAMED_URL: &str = "beeline.hs2.jdbc.url.";
 

@@ -1,46 +1,11 @@
-//! Expands `${name}` in filters and in site files. Hive and Hadoop use the same rules for it.
+//! Expands the user's variables in a filter.
 
 use std::collections::BTreeMap;
 
-use hive_model::Redacted;
 use hive_model::sql::Statement;
+use hive_model::{Redacted, expand_variables};
 
 use crate::Error;
-
-/// Hive's own limit on how deeply variables may refer to other variables.
-const MAX_DEPTH: usize = 40;
-/// The limit on expansion, because values that each hold several variables grow exponentially.
-const MAX_ADDED_BYTES: usize = 16 << 20;
-
-/// Replaces each `${name}` that `value_of` knows, innermost first, and leaves the others as text.
-pub(super) fn expand(
-    text: &str,
-    mut value_of: impl FnMut(&str) -> Option<String>,
-) -> Result<String, &'static str> {
-    let (mut text, mut added) = (text.to_string(), 0);
-    for _ in 0..MAX_DEPTH {
-        let mut pieces = text.split("${");
-        let (mut expanded, mut changed) = (pieces.next().unwrap_or_default().to_string(), false);
-        for piece in pieces {
-            match piece.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
-                Some((value, rest)) => {
-                    added += value.len();
-                    if added > MAX_ADDED_BYTES {
-                        return Err("variables expand to over 16 MiB");
-                    }
-                    expanded.extend([&*value, rest]);
-                    changed = true;
-                }
-                None => expanded.extend(["${", piece]),
-            }
-        }
-        if !changed {
-            return Ok(expanded);
-        }
-        text = expanded;
-    }
-    Err("a variable refers to itself")
-}
 
 /// Replaces the user's own variables in `filter`. The server's variables, such as `${env:HOME}`,
 /// are left as text.
@@ -55,7 +20,7 @@ pub(super) fn expand_filter(
         return Ok(filter.into());
     }
     let mut set_on_server = None;
-    let expanded = expand(filter, |name| {
+    let expanded = expand_variables(filter, |name| {
         let (values, key) = match name.strip_prefix("hiveconf:") {
             Some(key) => (hiveconf, key),
             None => (hivevar, name.strip_prefix("hivevar:").unwrap_or(name)),

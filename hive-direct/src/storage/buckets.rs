@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use super::object::{self, Bucket};
+use super::cloud::{self, Connection};
+use super::hadoop_site;
 use super::options::StorageOptions;
 use crate::error::Error;
 
@@ -16,15 +18,14 @@ use crate::error::Error;
 const MAX_AGE: Duration = Duration::from_secs(60);
 /// The variables that may name a file of credentials or certificates start with one of these.
 const FILE_VARIABLES: [&str; 5] = ["AWS_", "AZURE_", "GOOGLE_", "SERVICE_ACCOUNT", "SSL_CERT_"];
-/// The Google and Azure command-line tools record a login in these files, under the home directory.
-const LOGIN_FILES: [&str; 2] =
-    [".config/gcloud/application_default_credentials.json", ".azure/azureProfile.json"];
+/// The command-line tools of AWS and Azure record a login in these files, under the home directory.
+const LOGIN_FILES: [&str; 3] = [".aws/config", ".aws/credentials", ".azure/azureProfile.json"];
 
 #[derive(Default)]
 pub(super) struct Buckets(Mutex<HashMap<String, Client>>);
 
 struct Client {
-    bucket: Bucket,
+    connection: Connection,
     created: Instant,
     credentials: u64,
 }
@@ -36,17 +37,21 @@ impl Buckets {
         scheme: &str,
         authority: &str,
         options: &StorageOptions,
-    ) -> Result<Bucket, Error> {
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Connection, Error> {
         let (root, credentials) = (format!("{scheme}://{authority}"), fingerprint(options));
         let mut clients = self.lock();
         clients.retain(|_, it| it.credentials == credentials && it.created.elapsed() < MAX_AGE);
         if let Some(client) = clients.get(&root) {
-            return Ok(client.bucket.clone());
+            return Ok(client.connection.clone());
         }
-        let bucket = object::connect(scheme, authority, options)?;
-        clients
-            .insert(root, Client { bucket: bucket.clone(), created: Instant::now(), credentials });
-        Ok(bucket)
+        // Finding credentials can take long, and other reads must stay free to stop meanwhile.
+        drop(clients);
+        let connection = cloud::connect(scheme, authority, options, should_stop)?;
+        let client =
+            Client { connection: connection.clone(), created: Instant::now(), credentials };
+        self.lock().insert(root, client);
+        Ok(connection)
     }
 
     /// Makes later reads connect anew. Those under way keep the clients that they have.
@@ -64,6 +69,7 @@ fn fingerprint(options: &StorageOptions) -> u64 {
     let mut hasher = DefaultHasher::new();
     let mut files: Vec<PathBuf> = options.settings.values().map(|it| it.reveal().into()).collect();
     files.extend(env::home_dir().iter().flat_map(|home| LOGIN_FILES.map(|name| home.join(name))));
+    files.extend(hadoop_site::paths(options).into_iter().chain(cloud::google_login_file()));
     for (name, value) in env::vars_os() {
         (&name, &value).hash(&mut hasher);
         if FILE_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
@@ -72,7 +78,9 @@ fn fingerprint(options: &StorageOptions) -> u64 {
     }
     // Most of these values are not paths at all, and so add nothing.
     for file in files.iter().filter_map(|path| fs::metadata(path).ok()).filter(|it| it.is_file()) {
-        (file.ino(), file.len(), file.ctime(), file.ctime_nsec()).hash(&mut hasher);
+        (file.len(), file.modified().ok()).hash(&mut hasher);
+        #[cfg(unix)]
+        (file.ino(), file.ctime(), file.ctime_nsec()).hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -1,42 +1,81 @@
-//! Hadoop's client settings. `hdfs-native` reads the same files, but does not show what it found.
+//! The cluster's settings for Hadoop's clients, from its site files.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use hive_model::SiteFile;
+
 use super::StorageOptions;
 use crate::error::Error;
 
-/// A setting from the storage options, or else from the site files.
-pub(super) fn setting(options: &StorageOptions, key: &str) -> Result<Option<String>, Error> {
-    if let Some(value) = options.settings.get(key) {
-        return Ok(Some(value.reveal().clone()));
+/// The storage option that names a `hive-site.xml`. The value `none` keeps every site file away from
+/// the object stores.
+pub(super) const SITE_FILE: &str = "site_file";
+
+/// The site files' properties, under any Hadoop keys among the storage options.
+pub(super) struct HadoopSite {
+    file: SiteFile,
+    options: StorageOptions,
+    /// Why a file could not be read. Each store decides whether it can do without.
+    problem: Option<Error>,
+}
+
+impl HadoopSite {
+    pub(super) fn load(options: &StorageOptions) -> HadoopSite {
+        let mut file = SiteFile::default();
+        let mut add = |path: &Path| {
+            let added = match fs::read(path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                Err(error) => Err(error.to_string()),
+                Ok(contents) => file.add(&contents, path, |included| fs::read(included)),
+            };
+            added.err().map(|why| Error::storage(format!("in {}, {why}", path.display())))
+        };
+        let problems: Vec<_> = paths(options).iter().filter_map(|path| add(path)).collect();
+        HadoopSite { file, options: options.clone(), problem: problems.into_iter().next() }
     }
-    let in_home = || Some(PathBuf::from(env::var_os("HADOOP_HOME")?).join("etc/hadoop"));
-    let Some(directory) = env::var_os("HADOOP_CONF_DIR").map(PathBuf::from).or_else(in_home) else {
-        return Ok(None);
-    };
-    match in_site_file(&directory.join("hdfs-site.xml"), key)? {
-        None => in_site_file(&directory.join("core-site.xml"), key),
-        found => Ok(found),
+
+    /// The settings for an object store, which are none if the user has turned them off.
+    pub(super) fn for_object_stores(options: &StorageOptions) -> HadoopSite {
+        match options.settings.get(SITE_FILE).is_some_and(|path| path.reveal() == "none") {
+            true => {
+                HadoopSite { file: SiteFile::default(), options: options.clone(), problem: None }
+            }
+            false => HadoopSite::load(options),
+        }
+    }
+
+    /// Fails if a file could not be read, and so may hold a setting that is not seen.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.problem.clone().map_or(Ok(()), Err)
+    }
+
+    /// A setting's value. Hadoop's clients take an empty one as unset.
+    pub(super) fn get(&self, key: &str) -> Result<Option<String>, Error> {
+        if let Some(value) = self.options.settings.get(key) {
+            return Ok(Some(value.reveal().clone()));
+        }
+        let in_files = |why| Error::storage(format!("in the site files, {why}"));
+        Ok(self.file.value(key).map_err(in_files)?.filter(|value| !value.is_empty()))
+    }
+
+    /// The value of the first of `keys` that is set.
+    pub(super) fn first(&self, keys: &[impl AsRef<str>]) -> Result<Option<String>, Error> {
+        keys.iter().find_map(|key| self.get(key.as_ref()).transpose()).transpose()
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.file.keys().chain(self.options.settings.keys().map(String::as_str))
     }
 }
 
-fn in_site_file(path: &Path, key: &str) -> Result<Option<String>, Error> {
-    let unreadable = |why: &dyn std::fmt::Display| {
-        Error::storage(format!("{}: {why}; give {key} as a storage option", path.display()))
-    };
-    let xml = match fs::read_to_string(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other.map_err(|error| unreadable(&error))?,
-    };
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document = roxmltree::Document::parse_with_options(&xml, options);
-    let document = document.map_err(|error| unreadable(&error))?;
-    let part = |property: roxmltree::Node, name: &str| {
-        let child = || property.children().find(|child| child.has_tag_name(name))?.text();
-        property.attribute(name).or_else(child).map(|text| text.trim().to_string())
-    };
-    let properties = document.descendants().filter(|node| node.has_tag_name("property"));
-    let ours = properties.filter(|property| part(*property, "name").as_deref() == Some(key));
-    Ok(ours.filter_map(|property| part(property, "value")).next_back())
+/// The files in the order that Hive loads them, so that the later ones win.
+pub(super) fn paths(options: &StorageOptions) -> Vec<PathBuf> {
+    let hive_site = options.settings.get(SITE_FILE).filter(|path| path.reveal() != "none");
+    let hive_site = hive_site.map(|path| PathBuf::from(path.reveal()));
+    let in_home = || Some(PathBuf::from(env::var_os("HADOOP_HOME")?).join("etc/hadoop"));
+    let beside = || Some(hive_site.as_ref()?.parent()?.into());
+    let folder = env::var_os("HADOOP_CONF_DIR").map(PathBuf::from).or_else(in_home).or_else(beside);
+    let hadoop = folder.iter().flat_map(|it| [it.join("core-site.xml"), it.join("hdfs-site.xml")]);
+    hadoop.chain(hive_site).collect()
 }

@@ -1,19 +1,22 @@
 //! [`Storage`], which sends each call to the store that its location names.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use hive_model::PerProcess;
 
 use super::buckets::Buckets;
+use super::cloud::Connection;
 use super::entry::Entry;
 use super::footer_cache::FooterCache;
+use super::hadoop_site::HadoopSite;
 use super::location::split_location;
 use super::options::StorageOptions;
 use super::runtime::LazyRuntime;
-use super::{hdfs, local, object};
+use super::{hdfs, local, object, viewfs};
 use crate::error::Error;
 
 /// The HDFS client has no timeout of its own, and does not pass over a NameNode that is silent.
@@ -50,8 +53,15 @@ struct PerRead {
     /// on one that it inherited. A connection fails at once if its runtime has ended, so HDFS has a
     /// runtime that ends with the read.
     hdfs_runtime: LazyRuntime,
-    #[cfg(feature = "iceberg")]
-    umask: std::sync::OnceLock<Result<u32, Error>>,
+    site: OnceLock<HadoopSite>,
+    /// The sources of the object stores' credentials, for errors to name.
+    identities: Mutex<BTreeSet<String>>,
+}
+
+impl PerRead {
+    fn identities(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.identities.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 #[derive(Clone)]
@@ -159,21 +169,10 @@ impl Storage {
         }
     }
 
-    /// Fails if the store could cut short a listing below `location`. This is for a library that lists
-    /// directories by itself.
-    #[cfg(feature = "hudi")]
-    pub(crate) fn check_listings(&self, location: &str) -> Result<(), Error> {
-        match self.store(location)? {
-            (Store::Object(bucket), path) => {
-                self.wait_for_bucket(object::check_listings(bucket, path))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// The store that `location` is in, and the path within it.
     pub(super) fn store(&self, location: &str) -> Result<(Store, String), Error> {
-        let Some((scheme, authority, path)) = split_location(location) else {
+        let location = self.mounted(location)?;
+        let Some((scheme, authority, path)) = split_location(&location) else {
             return Err(Error::refused("the location names no file system"));
         };
         let (root, per_read) = (format!("{scheme}://{authority}"), self.per_read.get());
@@ -189,18 +188,35 @@ impl Storage {
             }
             (_, "hdfs") => {
                 let runtime = &per_read.hdfs_runtime;
-                let client = hdfs::connect(authority, &self.options, runtime.handle()?)?;
+                let client =
+                    hdfs::connect(authority, &self.options, self.site(), runtime.handle()?)?;
                 let timeout = NAMENODE_TIMEOUT.min(self.options.timeout);
                 runtime.wait(&*self.should_stop, timeout, hdfs::probe(client.clone()))?;
                 Store::Hdfs(client)
             }
-            _ => Store::Object(self.shared.get().buckets.connect(
-                scheme,
-                authority,
-                &self.options,
-            )?),
+            _ => {
+                let Connection { bucket, identity } = self.connect(scheme, authority)?;
+                per_read.identities().insert(identity);
+                Store::Object(bucket)
+            }
         };
         Ok((stores.entry(root).or_insert(store).clone(), path.into()))
+    }
+
+    /// The location itself, or for `viewfs:` the one that it is mounted from.
+    pub(super) fn mounted<'a>(&self, location: &'a str) -> Result<Cow<'a, str>, Error> {
+        Ok(match split_location(location) {
+            Some(("viewfs", table, path)) => viewfs::resolve(self.site(), table, path)?.into(),
+            _ => location.into(),
+        })
+    }
+
+    pub(super) fn connect(&self, scheme: &str, authority: &str) -> Result<Connection, Error> {
+        self.shared.get().buckets.connect(scheme, authority, &self.options, &*self.should_stop)
+    }
+
+    fn site(&self) -> &HadoopSite {
+        self.per_read.get().site.get_or_init(|| HadoopSite::load(&self.options))
     }
 
     pub(super) fn wait_for_bucket<T: Send + 'static>(
@@ -213,7 +229,10 @@ impl Storage {
         if answer.as_ref().is_err_and(Error::is_store_failure) {
             buckets.clear();
         }
-        answer
+        answer.map_err(|error| {
+            let identities = self.per_read.get().identities();
+            error.using(&Vec::from_iter(identities.iter().map(String::as_str)).join(" or "))
+        })
     }
 
     pub(super) fn wait_for_hdfs<T: Send + 'static>(
@@ -239,10 +258,10 @@ impl Storage {
         Storage { options: options.into(), should_stop: Arc::new(|| false), ..self.clone() }
     }
 
-    /// Hadoop's umask, which is read when the first file is created in HDFS.
+    /// Hadoop's umask, for a new file in HDFS.
     #[cfg(feature = "iceberg")]
     pub(super) fn umask(&self) -> Result<u32, Error> {
-        self.per_read.get().umask.get_or_init(|| super::umask::configured(&self.options)).clone()
+        super::umask::configured(self.site())
     }
 }
 

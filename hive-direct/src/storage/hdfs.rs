@@ -1,5 +1,7 @@
 //! HDFS, through `hdfs-native`. It reads `HADOOP_CONF_DIR`, and signs in with GSSAPI's own ticket.
 
+use std::collections::HashMap;
+use std::net::ToSocketAddrs;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,35 +14,56 @@ use hive_planner::masked_path;
 use tokio::runtime::Handle;
 
 use super::entry::{Directory, Entry, FileVersion};
-use super::hadoop_site;
+use super::hadoop_site::HadoopSite;
 use super::location::split_location;
 use super::options::StorageOptions;
 use crate::error::Error;
 
 const READS_AT_ONCE: usize = 4;
+const DEFAULT_PORT: u16 = 8020;
+const ADVICE: &str = "set HADOOP_CONF_DIR to the cluster's configuration";
 const ACTIVE_ONLY: &str =
     "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider";
 
 pub(super) fn connect(
     authority: &str,
     options: &StorageOptions,
+    site: &HadoopSite,
     runtime: Handle,
 ) -> Result<Client, Error> {
-    let settings = options.settings.iter().filter(|(key, _)| key.contains('.'));
-    let settings = settings.map(|(key, value)| (key.clone(), value.reveal().clone()));
+    // The crate reads `HADOOP_CONF_DIR` too, but it follows no `xi:include` and expands no variable.
+    let is_for_client = |key: &&str| ["dfs.", "hadoop."].iter().any(|start| key.starts_with(start));
+    let setting = |key: &str| Some((key.to_string(), site.get(key).ok()??));
+    let mut settings: HashMap<_, _> =
+        site.keys().filter(is_for_client).filter_map(setting).collect();
+    let given = options.settings.iter().filter(|(key, _)| key.contains('.'));
+    settings.extend(given.map(|(key, value)| (key.clone(), value.reveal().clone())));
     let default_fs = match authority {
-        "" => hadoop_site::setting(options, "fs.defaultFS")?.unwrap_or_default(),
+        "" => site.get("fs.defaultFS")?.unwrap_or_default(),
         _ => String::new(),
     };
-    let service = split_location(&default_fs).map_or(authority, |(_, service, _)| service);
+    let default_fs = split_location(&default_fs).filter(|(scheme, ..)| *scheme == "hdfs");
+    let service = default_fs.map_or(authority, |(_, service, _)| service);
     // The crate would read from an observer NameNode without first waiting for it to catch up.
-    let provider = (format!("dfs.client.failover.proxy.provider.{service}"), ACTIVE_ONLY.into());
-    let builder = ClientBuilder::new().with_url(format!("hdfs://{authority}/"));
-    builder.with_io_runtime(runtime).with_config(settings.chain([provider])).build().map_err(
-        |error| {
-            Error::storage(format!("{error}; set HADOOP_CONF_DIR to the cluster's configuration"))
-        },
-    )
+    settings.insert(format!("dfs.client.failover.proxy.provider.{service}"), ACTIVE_ONLY.into());
+    let build = |authority: &str| {
+        let builder = ClientBuilder::new().with_url(format!("hdfs://{authority}/"));
+        builder.with_io_runtime(runtime.clone()).with_config(settings.clone()).build()
+    };
+    let client = match build(service) {
+        // As in Hadoop, a name with no port is a host unless it is a name service.
+        Err(HdfsError::InvalidArgument(reason)) if reason.contains("No NameNode hosts") => {
+            let address = format!("{service}:{DEFAULT_PORT}");
+            address.to_socket_addrs().map_err(|_| {
+                Error::storage(format!(
+                    "`{service}` is neither a name service nor a host; {ADVICE}"
+                ))
+            })?;
+            build(&address)
+        }
+        other => other,
+    };
+    client.map_err(|error| Error::storage(format!("{error}; {ADVICE}")))
 }
 
 /// Succeeds if the NameNode answers at all, even with an error.

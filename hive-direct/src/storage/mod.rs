@@ -2,12 +2,14 @@
 
 mod buckets;
 mod chunks;
+mod cloud;
 mod entry;
 mod file;
 mod footer_cache;
 mod hadoop_site;
 mod handle;
 mod hdfs;
+mod identity;
 mod local;
 mod location;
 mod object;
@@ -18,6 +20,7 @@ mod runtime;
 mod umask;
 #[cfg(feature = "iceberg")]
 mod upload;
+mod viewfs;
 
 pub(crate) use self::chunks::Chunks;
 pub(crate) use self::entry::{Directory, Entry, FileVersion};
@@ -25,7 +28,7 @@ pub(crate) use self::file::OpenFile;
 pub use self::handle::Storage;
 pub(crate) use self::location::{is_remote, split_location};
 #[cfg(feature = "hudi")]
-pub(crate) use self::object::{failed as object_failure, settings as object_settings};
+pub(crate) use self::object::failed as object_failure;
 pub use self::options::StorageOptions;
 pub(crate) use self::region::{Region, RegionPlan};
 #[cfg(feature = "iceberg")]

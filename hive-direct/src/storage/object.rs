@@ -1,24 +1,18 @@
 //! S3, Google Cloud Storage and Azure, through `object_store`.
 
-use std::collections::BTreeMap;
 use std::error::Error as _;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
-use object_store::azure::{AzureConfigKey, MicrosoftAzureBuilder};
-use object_store::gcp::{GoogleCloudStorageBuilder, GoogleConfigKey};
 use object_store::path::Path;
-use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt, RetryConfig};
+use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt};
 
-use super::{Directory, Entry, FileVersion, StorageOptions};
+use super::{Directory, Entry, FileVersion};
 use crate::error::Error;
 
-/// A large range is cut into requests of this size, since each must end within the client's timeout
-/// and one connection alone is slow.
+/// A large range is cut into requests of this size, since one connection alone is slow.
 const REQUEST_BYTES: u64 = 8 << 20;
 /// The pages of one row in a table of ordinary width then take one round trip.
 pub(super) const REQUESTS_AT_ONCE: usize = 32;
@@ -26,75 +20,6 @@ pub(super) const REQUESTS_AT_ONCE: usize = 32;
 const PAGE_ENTRIES: usize = 1000;
 
 pub(super) type Bucket = Arc<dyn ObjectStore>;
-
-/// The options for object stores, extended so that each one overrides the environment.
-///
-/// `object_store` has several names for one setting, and prefers `AWS_ENDPOINT_URL_S3` to any
-/// endpoint. The Hudi crate mixes options and variables, and applies them in no fixed order. So an
-/// option is repeated under the name of every variable that sets the same thing.
-pub(crate) fn settings(options: &StorageOptions) -> BTreeMap<String, String> {
-    fn same<Key: std::str::FromStr + PartialEq>(a: &str, b: &str) -> bool {
-        matches!((a.parse::<Key>(), b.parse::<Key>()), (Ok(a), Ok(b)) if a == b)
-    }
-    let given = options.settings.iter().map(|(key, value)| (key.to_lowercase(), value.reveal()));
-    let mut all: BTreeMap<_, _> = given.map(|(key, value)| (key, value.clone())).collect();
-    for (variable, _) in std::env::vars_os() {
-        let variable = variable.to_string_lossy().to_lowercase();
-        let overrides = |key: &str| match variable.split('_').next() {
-            _ if variable == "aws_endpoint_url_s3" => same::<AmazonS3ConfigKey>(key, "endpoint"),
-            Some("aws") => same::<AmazonS3ConfigKey>(key, &variable),
-            Some("azure") => same::<AzureConfigKey>(key, &variable),
-            Some("google") => same::<GoogleConfigKey>(key, &variable),
-            _ => false,
-        };
-        if let Some((_, value)) = options.settings.iter().find(|(key, _)| overrides(key)) {
-            all.entry(variable).or_insert_with(|| value.reveal().clone());
-        }
-    }
-    all
-}
-
-pub(super) fn connect(
-    scheme: &str,
-    authority: &str,
-    options: &StorageOptions,
-) -> Result<Bucket, Error> {
-    let settings = settings(options);
-    // Both S3's client and Azure's take this key, so a table's location would decide who gets it.
-    if settings.contains_key("token") {
-        return Err(Error::refused(
-            "the storage option `token` does not say which store may see it; name it \
-             aws_session_token or azure_storage_token",
-        ));
-    }
-    let retry = RetryConfig {
-        max_retries: 5,
-        retry_timeout: Duration::from_secs(60),
-        ..Default::default()
-    };
-    macro_rules! build {
-        ($builder:expr) => {{
-            let mut builder = $builder.with_retry(retry);
-            for (key, value) in &settings {
-                if let Ok(key) = key.parse() {
-                    builder = builder.with_config(key, value);
-                }
-            }
-            // The builder's own message is dropped, because it can quote a setting's value.
-            let invalid = format!("the settings for {scheme}: are incomplete or invalid");
-            Arc::new(builder.build().map_err(|_| Error::storage(invalid))?)
-        }};
-    }
-    Ok(match scheme {
-        "s3" | "s3a" | "s3n" => build!(AmazonS3Builder::from_env().with_bucket_name(authority)),
-        "gs" => build!(GoogleCloudStorageBuilder::from_env().with_bucket_name(authority)),
-        "abfs" | "abfss" | "wasb" | "wasbs" => {
-            let authority = authority.replace(".blob.core.", ".dfs.core.");
-            build!(MicrosoftAzureBuilder::from_env().with_url(format!("abfss://{authority}")))
-        }
-        _ => return Err(Error::refused(format!("{scheme}: locations are not read directly"))),
-    })
-}
 
 pub(super) async fn find(bucket: Bucket, path: String) -> Result<Entry, Error> {
     let path = key(&path)?;
@@ -128,14 +53,6 @@ pub(super) async fn is_in_parent(bucket: Bucket, path: String) -> Result<bool, E
     // A user may have the right to list a table's directory and not its parent.
     let siblings = bucket.list_with_delimiter(Some(&parent)).await;
     Ok(siblings.is_ok_and(|siblings| siblings.common_prefixes.contains(&path)))
-}
-
-/// Fails if a listing of any directory below `path` could be cut short.
-#[cfg(feature = "hudi")]
-pub(super) async fn check_listings(bucket: Bucket, path: String) -> Result<(), Error> {
-    let path = key(&path)?;
-    let objects = bucket.list(Some(&path)).take(PAGE_ENTRIES + 1).try_collect::<Vec<_>>().await;
-    check_end(&bucket, &path, &objects.map_err(failed)?, &[]).await
 }
 
 /// A store with only version 1 of S3's listings gives no continuation token, so its first page looks
@@ -226,6 +143,9 @@ fn version_of(object: &ObjectMeta) -> FileVersion {
 /// Keeps only the innermost cause. The outer ones quote the URL, and a reply's body quotes keys and
 /// signatures.
 pub(crate) fn failed(error: object_store::Error) -> Error {
+    if let Some(ours) = Error::find_in_sources(&error) {
+        return ours;
+    }
     let mut cause = error.source().unwrap_or(&error);
     while let Some(inner) = cause.source() {
         cause = inner;
@@ -236,6 +156,9 @@ pub(crate) fn failed(error: object_store::Error) -> Error {
     Error::storage(match (start, code) {
         _ if text.contains("scheme is not allowed") => {
             "its endpoint has no TLS; give the storage option allow_http=true".into()
+        }
+        _ if text.contains("redirect without LOCATION") => {
+            "the bucket is in another region, which S3 did not name; set AWS_REGION".into()
         }
         (start, Some(code)) => format!("{start}{code}"),
         (start, None) => start.trim_end_matches([' ', ':']).into(),

@@ -8,13 +8,17 @@ use object_store::aws::AmazonS3ConfigKey;
 use object_store::azure::AzureConfigKey;
 use object_store::gcp::GoogleConfigKey;
 
+use super::cloud::PROFILE_OPTIONS;
+use super::hadoop_site::SITE_FILE;
+
 /// How to reach storage. What it leaves out comes from the environment.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StorageOptions {
     /// Whether a `file:` location is on this machine.
     pub local_files: bool,
-    /// Settings under `object_store`'s keys, or under Hadoop's for HDFS.
+    /// Settings under `object_store`'s keys, or under Hadoop's for HDFS. `aws_profile` names a
+    /// profile of AWS's, and `site_file` a `hive-site.xml` to read beside Hadoop's own site files.
     pub settings: BTreeMap<String, Redacted>,
     /// The longest wait for one answer from a store.
     pub timeout: Duration,
@@ -45,6 +49,8 @@ impl StorageOptions {
         let is_for_hadoops_own_client =
             ["fs.s3", "fs.azure.", "fs.gs."].iter().any(|start| key.starts_with(start));
         (key.contains('.') && !is_for_hadoops_own_client)
+            || key == SITE_FILE
+            || PROFILE_OPTIONS.contains(&key)
             || key.parse::<AmazonS3ConfigKey>().is_ok()
             || key.parse::<GoogleConfigKey>().is_ok()
             || key.parse::<AzureConfigKey>().is_ok()

@@ -6,15 +6,19 @@ use std::path::Path;
 use hdfs_native::acl::AclEntryScope;
 use hdfs_native::{Client, HdfsError};
 
-use super::{StorageOptions, hadoop_site, hdfs};
+use super::hadoop_site::HadoopSite;
+use super::hdfs;
 use crate::error::Error;
 
 const KEY: &str = "fs.permissions.umask-mode";
 const DEFAULT: u32 = 0o022;
 const READ_AND_WRITE: u32 = 0o666;
 
-pub(super) fn configured(options: &StorageOptions) -> Result<u32, Error> {
-    let text = hadoop_site::setting(options, KEY)?;
+pub(super) fn configured(site: &HadoopSite) -> Result<u32, Error> {
+    let text = site.get(KEY)?;
+    if text.is_none() {
+        site.check()?;
+    }
     let invalid = || Error::storage(format!("{KEY} is not like 027 or u=rwx,g=rx,o="));
     text.map_or(Ok(DEFAULT), |text| parse(text.trim()).ok_or_else(invalid))
 }

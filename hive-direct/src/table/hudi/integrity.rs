@@ -7,7 +7,7 @@ use hudi::error::CoreError;
 use hudi::file_group::file_slice::FileSlice;
 use serde::Deserialize;
 
-use super::{Hudi, failed};
+use super::Hudi;
 use crate::{Error, workers};
 
 const CHECKSUM: &str = "hoodie.table.checksum";
@@ -73,7 +73,7 @@ pub(super) fn check_slices(hudi: &Hudi, slices: &[FileSlice]) -> Result<(), Erro
             }
         }
     }
-    let (root, storage) = (&hudi.root, &hudi.storage);
+    let (root, storage) = (&hudi.root, &hudi.access.storage);
     let check = |(path, least): (String, u64)| match storage.size(&format!("{root}/{path}"))? {
         Some(size) if size >= least => Ok(()),
         Some(_) => Err(Error::undecodable("a Hudi log is shorter than its commit says")),
@@ -97,7 +97,7 @@ fn commits(hudi: &Hudi) -> Result<Vec<(String, Commit)>, Error> {
         }
     });
     let all = stream::iter(reads.collect::<Vec<_>>()).buffered(REQUESTS_AT_ONCE).try_collect();
-    hudi.storage.wait(all)?.map_err(failed("its Hudi timeline"))
+    hudi.access.wait("its Hudi timeline", all)
 }
 
 /// Undoes the escapes that Java's `Properties.store` puts in a name.

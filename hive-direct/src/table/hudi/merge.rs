@@ -10,7 +10,8 @@ use hive_planner::{FileTask, Order, TableSnapshot};
 use hudi::config::read_options::ReadOptions;
 use hudi::file_group::reader::FileGroupReader;
 
-use super::{failed, instants, load};
+use super::access::Access;
+use super::{instants, load};
 use crate::error::{Error, undecodable};
 use crate::storage::Storage;
 
@@ -23,14 +24,14 @@ type Merged = Box<dyn Iterator<Item = Result<RecordBatch, Error>>>;
 pub(super) struct Merger {
     reader: FileGroupReader,
     root: String,
-    storage: Storage,
+    access: Access,
 }
 
 impl Merger {
     /// The reader comes from the table, as one made from paths would take each base file's schema
     /// for the table's. The table is first made to forget the commits that were not planned.
     pub(super) fn new(snapshot: &TableSnapshot, storage: &Storage) -> Result<Merger, Error> {
-        let mut table = load(&snapshot.root, storage)?;
+        let (mut table, access) = load(&snapshot.root, storage)?;
         table
             .timeline
             .completed_commits
@@ -53,8 +54,8 @@ impl Merger {
                 )
                 .await
         };
-        let reader = storage.wait(create)?.map_err(failed("its Hudi schema"))?;
-        Ok(Merger { reader, root: format!("{}/", snapshot.root), storage: storage.clone() })
+        let reader = access.wait("its Hudi schema", create)?;
+        Ok(Merger { reader, root: format!("{}/", snapshot.root), access })
     }
 
     pub(super) fn read(
@@ -70,14 +71,14 @@ impl Merger {
             ReadOptions::new().with_hudi_option("hoodie.read.use.read_optimized.mode", "false");
         let start =
             async move { reader.read_file_slice_from_paths_stream(&base, logs, &options).await };
-        let (mut stream, storage) =
-            (Some(self.storage.wait(start)?.map_err(failed(MERGING))?), self.storage.clone());
-        let batches = iter::from_fn(move || match storage.wait(stream.take()?.into_future()) {
-            Ok((next, rest)) => {
+        let (mut stream, access) = (Some(self.access.wait(MERGING, start)?), self.access.clone());
+        let batches = iter::from_fn(move || {
+            let mut rest = stream.take()?;
+            let next = async move { Ok(rest.next().await.transpose()?.map(|batch| (batch, rest))) };
+            Some(access.wait(MERGING, next).transpose()?.map(|(batch, rest)| {
                 stream = Some(rest);
-                Some(next?.map_err(failed(MERGING)))
-            }
-            Err(error) => Some(Err(error)),
+                batch
+            }))
         });
         match order {
             Order::Any => Ok(Box::new(batches)),

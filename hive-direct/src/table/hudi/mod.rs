@@ -1,7 +1,8 @@
-//! Hudi tables, through the `hudi` crate. That crate makes its own storage clients, and has none
-//! for HDFS.
+//! Hudi tables, through the `hudi` crate.
 
+mod access;
 mod features;
+mod gateway;
 mod integrity;
 mod merge;
 mod opener;
@@ -18,9 +19,8 @@ use hudi::config::read_options::ReadOptions;
 use hudi::error::CoreError;
 use hudi::file_group::file_slice::FileSlice;
 use hudi::table::Table;
-use hudi::table::builder::TableBuilder;
-use url::Url;
 
+use self::access::Access;
 pub(super) use self::opener::task_opener;
 use super::snapshot::list_snapshot;
 use super::source::TableSource;
@@ -32,7 +32,7 @@ pub(super) struct Hudi {
     table: Table,
     schema: Schema,
     is_read_optimized: bool,
-    storage: Storage,
+    access: Access,
 }
 
 pub(super) fn open(pointer: &Pointer, version: Version, storage: &Storage) -> Result<Hudi, Error> {
@@ -40,8 +40,7 @@ pub(super) fn open(pointer: &Pointer, version: Version, storage: &Storage) -> Re
         return Err(Error::refused("only the latest state of a Hudi table is read"));
     }
     let root = pointer.location.clone();
-    let table = load(&root, storage).map_err(|error| error.at(&root))?;
-    storage.check_listings(&root).map_err(|error| error.at(&root))?;
+    let (table, access) = load(&root, storage).map_err(|error| error.at(&root))?;
     features::check(&table, &root, storage).map_err(|error| error.at(&root))?;
     let asked = table.clone();
     let schema = async move {
@@ -52,17 +51,11 @@ pub(super) fn open(pointer: &Pointer, version: Version, storage: &Storage) -> Re
         }
         asked.get_schema_with_meta_fields().await
     };
-    let schema = storage.wait(schema)?.map_err(failed("its Hudi schema"))?;
-    Ok(Hudi {
-        root,
-        table,
-        schema,
-        is_read_optimized: pointer.is_read_optimized,
-        storage: storage.clone(),
-    })
+    let schema = access.wait("its Hudi schema", schema)?;
+    Ok(Hudi { root, table, schema, is_read_optimized: pointer.is_read_optimized, access })
 }
 
-fn load(root: &str, storage: &Storage) -> Result<Table, Error> {
+fn load(root: &str, storage: &Storage) -> Result<(Table, Access), Error> {
     // Reading this file through `Storage` first applies its rules for locations, such as
     // `local_files`.
     let properties = match storage.read_all(&format!("{root}/.hoodie/hoodie.properties")) {
@@ -72,18 +65,7 @@ fn load(root: &str, storage: &Storage) -> Result<Table, Error> {
         other => other,
     };
     integrity::check_properties(&String::from_utf8_lossy(&properties?))?;
-    let (scheme, authority, path) = storage::split_location(root).unwrap_or_default();
-    let unreached = || Error::refused(format!("the Hudi crate cannot read {scheme}: locations"));
-    let known = match scheme {
-        "s3n" => "s3",
-        "file" | "s3" | "s3a" | "gs" | "abfs" | "abfss" => scheme,
-        _ => return Err(unreached()),
-    };
-    let mut url = Url::parse(&format!("{known}://{authority}/")).map_err(|_| unreached())?;
-    let segments = path.split('/').filter(|segment| !segment.is_empty());
-    url.path_segments_mut().map_err(|()| unreached())?.clear().extend(segments);
-    let settings = storage::object_settings(storage.options());
-    let mut builder = TableBuilder::from_base_uri(url.as_str()).with_storage_options(settings);
+    let (access, mut builder) = Access::new(root, storage)?;
     let open = async move {
         let mut table = builder.build().await?;
         // The crate takes the schema from the last commit, but the commit of an idle writer has
@@ -95,7 +77,7 @@ fn load(root: &str, storage: &Storage) -> Result<Table, Error> {
         }
         Ok(table)
     };
-    storage.wait(open)?.map_err(failed("its Hudi timeline or properties"))
+    Ok((access.wait("its Hudi timeline or properties", open)?, access))
 }
 
 fn is_idle(commit: &str) -> bool {
@@ -125,7 +107,9 @@ impl Hudi {
             // A slice that has only logs goes under its first log's name, with a length of 0.
             None => 0,
             Some(Some(size @ 1..)) => size,
-            Some(_) => self.storage.size(&path)?.filter(|size| *size > 0).ok_or(Error::changed())?,
+            Some(_) => {
+                self.access.storage.size(&path)?.filter(|size| *size > 0).ok_or(Error::changed())?
+            }
         };
         let whole = (!logs.is_empty()).then(|| RowGroup {
             offset: 0,
@@ -150,15 +134,15 @@ impl Hudi {
         let Some(instant) = snapshot.id.clone() else { return Ok((Vec::new(), snapshot)) };
         let merges = self.table.is_mor() && !self.is_read_optimized;
         if merges {
-            features::check_timeline(&self.table, &self.root, &self.storage)?;
+            features::check_timeline(&self.table, &self.root, &self.access.storage)?;
         }
         let (table, options) =
             (self.table.clone(), ReadOptions::new().with_as_of_timestamp(instant));
-        let slices = self.storage.wait(async move { table.get_file_slices(&options).await })?;
+        let slices = async move { table.get_file_slices(&options).await };
 
         let (paths, anywhere) =
             (partition::Paths::of(&self.table), PartitionLocation::of_snapshot(Vec::new()));
-        let mut slices = slices.map_err(failed("its list of files"))?;
+        let mut slices = self.access.wait("its list of files", slices)?;
         slices.retain(|slice| {
             spec.may_match(&anywhere, &|field| paths.bounds(&slice.partition_path, field))
         });

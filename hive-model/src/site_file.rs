@@ -2,18 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::{env, fs, io};
+use std::{env, io};
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::variables;
+use crate::expand_variables;
 
 /// The limit on included files, without which files that include each other would be read for ever.
 const MAX_FILES: usize = 64;
 
-/// A parsed site file. Errors never quote the file, which may hold the metastore's password.
+/// Gives the contents of an included file.
+type Read<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+/// The properties of one or more site files. Errors never quote the file, which may hold the metastore's password.
 #[derive(Default)]
-pub(super) struct SiteFile {
+pub struct SiteFile {
     /// The properties, with their variables not yet expanded.
     values: BTreeMap<String, String>,
     /// The keys that a later property cannot override.
@@ -22,26 +25,32 @@ pub(super) struct SiteFile {
 }
 
 impl SiteFile {
-    /// Parses `contents`, which were read from `path`. As in Hadoop, every include is relative to
-    /// `path`, even an include within an included file.
-    pub(super) fn parse(contents: &[u8], path: &Path) -> Result<SiteFile, String> {
-        let mut file = SiteFile::default();
-        file.load(contents, path).map(|()| file)
+    /// Adds the properties in `contents`, which were read from `path`. They override earlier ones
+    /// that are not final. As in Hadoop, every include is relative to `path`, even an include
+    /// within an included file, and `read` gives its contents.
+    pub fn add(
+        &mut self,
+        contents: &[u8],
+        path: &Path,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<(), String> {
+        self.load(contents, path, &read)
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+    /// The names of the properties, in order.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.values.keys().map(String::as_str)
     }
 
     /// Returns a property's value, with each variable replaced by another property or by an
     /// environment variable.
-    pub(super) fn value(&self, key: &str) -> Result<Option<String>, String> {
+    pub fn value(&self, key: &str) -> Result<Option<String>, String> {
         let Some(raw) = self.values.get(key) else { return Ok(None) };
         let value_of = |name: &str| match name.strip_prefix("env.") {
             Some(variable) => from_environment(variable),
             None => self.values.get(name).cloned(),
         };
-        let value = variables::expand(raw, value_of).map_err(|why| format!("for {key}, {why}"))?;
+        let value = expand_variables(raw, value_of).map_err(|why| format!("for {key}, {why}"))?;
         // Any remaining variable is a system property of the server's JVM, whose value is unknown
         // here.
         if value.split_once("${").is_some_and(|(_, rest)| rest.contains('}')) {
@@ -53,11 +62,7 @@ impl SiteFile {
     }
 
     /// Returns the value of `{prefix}{key}` for each of the `keys` that the file sets.
-    pub(super) fn values(
-        &self,
-        prefix: &str,
-        keys: &[&str],
-    ) -> Result<BTreeMap<String, String>, String> {
+    pub fn values(&self, prefix: &str, keys: &[&str]) -> Result<BTreeMap<String, String>, String> {
         let mut found = BTreeMap::new();
         for key in keys.iter().map(|key| format!("{prefix}{key}")) {
             found.extend(self.value(&key)?.map(|value| (key, value)));
@@ -65,14 +70,14 @@ impl SiteFile {
         Ok(found)
     }
 
-    fn load(&mut self, contents: &[u8], path: &Path) -> Result<(), String> {
+    fn load(&mut self, contents: &[u8], path: &Path, read: Read) -> Result<(), String> {
         self.files_read += 1;
         if self.files_read > MAX_FILES {
             return Err(format!("over {MAX_FILES} files are included, or one includes itself"));
         }
         // Malformed bytes are tolerated. They are harmless in a Latin-1 comment, and an address or
         // principal that holds U+FFFD fails later anyway.
-        let (text, _) = hive_model::decode_file(contents);
+        let (text, _) = crate::decode_file(contents);
         if text.contains('\0') {
             return Err(
                 "it holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8"
@@ -89,15 +94,15 @@ impl SiteFile {
             };
             format!("line {}: {problem}", error.pos().row)
         })?;
-        self.visit(document.root(), path)
+        self.visit(document.root(), path, read)
     }
 
-    fn visit(&mut self, parent: Node, path: &Path) -> Result<(), String> {
+    fn visit(&mut self, parent: Node, path: &Path, read: Read) -> Result<(), String> {
         for node in parent.children().filter(Node::is_element) {
             match node.tag_name().name() {
                 "property" => self.property(node),
-                "include" => self.include(node, path)?,
-                _ => self.visit(node, path)?,
+                "include" => self.include(node, path, read)?,
+                _ => self.visit(node, path, read)?,
             }
         }
         Ok(())
@@ -119,7 +124,7 @@ impl SiteFile {
         }
     }
 
-    fn include(&mut self, node: Node, path: &Path) -> Result<(), String> {
+    fn include(&mut self, node: Node, path: &Path, read: Read) -> Result<(), String> {
         let Some(href) = node.attribute("href") else { return Ok(()) };
         let name = match href.strip_prefix("file:") {
             Some(rest) => rest.strip_prefix("//").unwrap_or(rest),
@@ -130,12 +135,12 @@ impl SiteFile {
         };
         let included = path.parent().unwrap_or(path).join(name);
         let fallback = node.children().find(|child| child.has_tag_name("fallback"));
-        match (fs::read(&included), fallback) {
-            (Ok(contents), _) => self.load(&contents, path).map_err(|problem| {
+        match (read(&included), fallback) {
+            (Ok(contents), _) => self.load(&contents, path, read).map_err(|problem| {
                 if self.files_read > MAX_FILES { problem } else { format!("in {name}, {problem}") }
             }),
             (Err(error), Some(fallback)) if error.kind() == io::ErrorKind::NotFound => {
-                self.visit(fallback, path)
+                self.visit(fallback, path, read)
             }
             (Err(error), _) => Err(format!("cannot include {}: {error}", included.display())),
         }
