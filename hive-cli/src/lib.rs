@@ -29,6 +29,10 @@ use crate::failure::Failure;
 /// This installs signal handlers and a logger, and may exit the process, so it should be the last
 /// thing that a program calls.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    // Windows's older console prints the progress line's escape sequences unless it is asked to
+    // obey them.
+    #[cfg(windows)]
+    anstyle_query::windows::enable_ansi_colors();
     let matches = grammar::command()
         .get_matches_from(arguments.into_iter().map(grammar::escape_leading_comment));
     let outcome = run(&matches);

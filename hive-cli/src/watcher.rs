@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use hive_reader::{CancelHandle, Execution, Monitor, Phase, Progress};
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 use signal_hook::consts::SIGHUP;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -54,7 +54,7 @@ impl Watcher {
         }
         // A closing terminal often sends SIGHUP twice, so a second one must not interrupt the
         // clean-up.
-        #[cfg(target_os = "linux")]
+        #[cfg(unix)]
         if !is_ignored(SIGHUP) {
             flag::register_usize(SIGHUP, signal.clone(), SIGHUP as usize)?;
         }
@@ -129,6 +129,13 @@ fn is_ignored(signal: i32) -> bool {
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
     let mask = mask.and_then(|digits| u64::from_str_radix(digits.trim(), 16).ok());
     mask.is_none_or(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+/// Only unsafe code could read the disposition here. `nohup` never leaves standard error on a
+/// terminal, so that stands in for it.
+#[cfg(all(unix, not(target_os = "linux")))]
+fn is_ignored(_: i32) -> bool {
+    !io::stderr().is_terminal()
 }
 
 impl Drop for Watcher {

@@ -61,7 +61,9 @@ impl Folder {
                 "the folder holds files that are not an export; name an empty one",
             ));
         }
-        let marker = File::options().append(true).create(true).open(path).map_err(named)?;
+        // Windows cannot lock a file that is open only for appending.
+        let marker = File::options().read(true).append(true).create(true).open(path);
+        let marker = marker.map_err(named)?;
         marker.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => conflict("another export is writing to the folder"),
             TryLockError::Error(error) => error.into(),
@@ -104,9 +106,34 @@ impl Folder {
         let staged = self.root.join(STAGING).join(partition);
         fs::create_dir_all(&staged)?;
         fs::rename(self.staged(job), staged.join(DATA_FILE))?;
-        File::open(&staged)?.sync_all()?;
+        // Windows cannot open a folder as a file, and NTFS journals its entries.
+        if cfg!(unix) {
+            File::open(&staged)?.sync_all()?;
+        }
         fs::create_dir_all(parent)?;
+        if cfg!(not(target_os = "linux")) {
+            self.check_letter_case(partition)?;
+        }
+        // Unix replaces an empty folder, as is left when a file is deleted, and Windows does not.
+        if cfg!(windows) && target.exists() {
+            fs::remove_dir(&target)?;
+        }
         fs::rename(staged, &target)
+    }
+
+    /// The usual file systems of macOS and Windows take `k=A` for `k=a`, so one partition's rows
+    /// would appear under the other's value.
+    fn check_letter_case(&self, partition: &Path) -> io::Result<()> {
+        let existing = partition.ancestors().find(|part| self.root.join(part).exists());
+        match existing {
+            Some(part) if !self.root.join(part).canonicalize()?.ends_with(part) => {
+                Err(io::Error::other(
+                    "two partitions differ only in letter case, which this file system ignores; \
+                     export them to separate folders with a filter",
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn staged(&self, job: usize) -> PathBuf {

@@ -25,6 +25,8 @@ const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'[')
     .add(b']')
     .add(b'^');
+/// Hive escapes these too on Windows, which forbids most of them in a name.
+const ESCAPED_ON_WINDOWS: &AsciiSet = &ESCAPED.add(b' ').add(b'<').add(b'>').add(b'|');
 
 /// The partition's folder, relative to the export's. Every part holds `=` and no separator, so the
 /// path cannot lead outside.
@@ -51,11 +53,17 @@ pub(crate) fn of(partition: &Partition) -> Result<PathBuf, Error> {
 
 /// Characters outside ASCII stay as they are, because Hive reads each `%XX` as a whole character.
 fn escape(text: &str) -> String {
+    let escaped = if cfg!(windows) { ESCAPED_ON_WINDOWS } else { ESCAPED };
     let character = |c: char| match c.is_ascii() {
-        true => utf8_percent_encode(c.encode_utf8(&mut [0]), ESCAPED).to_string(),
+        true => utf8_percent_encode(c.encode_utf8(&mut [0]), escaped).to_string(),
         false => c.to_string(),
     };
-    text.chars().map(character).collect()
+    let name: String = text.chars().map(character).collect();
+    match name.strip_suffix('.') {
+        // Windows drops a name's last dots.
+        Some(start) if cfg!(windows) => format!("{start}%2E"),
+        _ => name,
+    }
 }
 
 /// The text must start with an ASCII character.

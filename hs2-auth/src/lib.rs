@@ -29,7 +29,7 @@ mod http;
 mod interrupt;
 #[cfg(feature = "kerberos")]
 mod kerberos;
-#[cfg(feature = "kerberos")]
+#[cfg(all(feature = "kerberos", not(windows)))]
 mod keytab;
 mod policy;
 mod profile;

@@ -27,7 +27,7 @@ pub fn token_in_hadoop_file(contents: &[u8]) -> Option<Secret> {
 }
 
 /// Derives the user name and password for DIGEST-MD5 from a delegation token.
-#[cfg(feature = "digest-md5")]
+#[cfg(all(feature = "digest-md5", not(windows)))]
 pub(crate) fn digest_credentials(token: &Secret) -> Result<(String, String), crate::Error> {
     let bytes = BASE64_URL_SAFE_NO_PAD
         .decode(token.expose().trim().trim_end_matches('='))

@@ -85,7 +85,7 @@ fn frames_read_as_one_stream_and_a_missing_one_is_a_stall() {
     assert!(matches!(error.into(), Error::Stalled(_)));
 }
 
-#[cfg(feature = "digest-md5")]
+#[cfg(all(feature = "digest-md5", not(windows)))]
 #[test]
 fn a_server_that_does_not_know_the_token_cannot_just_say_yes() {
     let message = |status: u8, text: &str| {

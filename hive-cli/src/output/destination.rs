@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::pending::PendingFile;
 
@@ -48,11 +48,8 @@ impl Destination {
 
     fn file(path: &Path) -> io::Result<Destination> {
         let existing = fs::metadata(path).ok();
-        // Pipes and devices are written in place instead of being replaced. So is /dev/stdout, even
-        // when it is redirected to a regular file.
-        let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
-        if is_descriptor || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // Pipes and devices are written in place instead of being replaced.
+        if names_device(path) || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Ok(Destination::new(File::options().append(true).open(path)?, None));
         }
         // A symbolic link is resolved, so that its target is replaced and the link survives.
@@ -63,4 +60,14 @@ impl Destination {
         }
         Ok(Destination::new(pending.file.try_clone()?, Some(pending)))
     }
+}
+
+/// Whether the path names a stream that its metadata does not show. /dev/stdout may be redirected to
+/// a regular file, and Windows has no metadata for `NUL`.
+fn names_device(path: &Path) -> bool {
+    if cfg!(windows) {
+        let is_device = |path: PathBuf| path.to_string_lossy().starts_with(r"\\.\");
+        return std::path::absolute(path).is_ok_and(is_device);
+    }
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name))
 }

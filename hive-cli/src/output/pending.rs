@@ -17,6 +17,7 @@ pub(crate) struct PendingFile {
 
 impl PendingFile {
     /// Creates the file. `target` must be absolute, and the umask is applied to `mode`.
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "Windows has no modes"))]
     pub(crate) fn create(target: PathBuf, mode: u32) -> io::Result<PendingFile> {
         let mut options = OpenOptions::new();
         options.write(true);

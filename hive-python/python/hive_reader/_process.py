@@ -8,7 +8,8 @@ from typing import NoReturn
 
 from . import _native
 
-os.register_at_fork(after_in_child=_native.after_fork)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_native.after_fork)
 
 
 def close_first_at_exit() -> None:

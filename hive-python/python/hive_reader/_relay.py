@@ -69,6 +69,10 @@ def read(config: Config, work: Work) -> Iterator[pyarrow.Table]:
 
     Closing the iterator cancels the read.
     """
+    if sys.platform == "win32":
+        # Windows cannot fork, so a worker there reads by itself.
+        yield from _read_here(config, work)
+        return
     ours, theirs = Pipe()
     with ours:
         with theirs:
@@ -87,6 +91,13 @@ def read(config: Config, work: Work) -> Iterator[pyarrow.Table]:
                 yield pyarrow.Table.from_batches([pyarrow.ipc.read_record_batch(message, schema)])
         except (EOFError, OSError):
             raise _unexpected("ended before the last row") from None
+
+
+def _read_here(config: Config, work: Work) -> Iterator[pyarrow.Table]:
+    with Result(work.start(config.open()), progress=False) as result:
+        yield pyarrow.Table.from_batches([], result.schema)
+        for batch in result:
+            yield pyarrow.Table.from_batches([batch])
 
 
 def _unexpected(what: str) -> InternalError:

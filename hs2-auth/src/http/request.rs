@@ -98,8 +98,8 @@ fn credentials(target: &Target) -> Result<(&'static str, String), Error> {
         // Servers reject a replayed token, so each request gets a new one.
         #[cfg(feature = "kerberos")]
         Auth::Kerberos(kerberos) => {
-            let (_, token) =
-                crate::kerberos::initiate(kerberos, target, libgssapi::context::CtxFlags::empty())?;
+            use crate::kerberos::{Context, Purpose};
+            let (_, token) = Context::start(kerberos, target, Purpose::Http)?;
             ("Authorization", format!("Negotiate {}", BASE64_STANDARD.encode(spnego(&token))))
         }
         #[cfg(not(feature = "kerberos"))]
@@ -111,7 +111,10 @@ fn credentials(target: &Target) -> Result<(&'static str, String), Error> {
 /// SPNEGO is not used, because it could fall back to NTLM and it hides why Kerberos failed.
 #[cfg(feature = "kerberos")]
 fn spnego(token: &[u8]) -> Vec<u8> {
-    use libgssapi::oid::{GSS_MECH_KRB5, GSS_MECH_SPNEGO};
+    /// The object identifier 1.2.840.113554.1.2.2.
+    const KERBEROS: &[u8] = b"\x2a\x86\x48\x86\xf7\x12\x01\x02\x02";
+    /// The object identifier 1.3.6.1.5.5.2.
+    const SPNEGO: &[u8] = b"\x2b\x06\x01\x05\x05\x02";
     fn der(tag: u8, contents: &[u8]) -> Vec<u8> {
         let digits: Vec<u8> =
             contents.len().to_be_bytes().into_iter().skip_while(|digit| *digit == 0).collect();
@@ -122,7 +125,7 @@ fn spnego(token: &[u8]) -> Vec<u8> {
         };
         [&[tag], &length[..], contents].concat()
     }
-    let mechanisms = der(0xa0, &der(0x30, &der(0x06, &GSS_MECH_KRB5)));
+    let mechanisms = der(0xa0, &der(0x30, &der(0x06, KERBEROS)));
     let init = der(0xa0, &der(0x30, &[mechanisms, der(0xa2, &der(0x04, token))].concat()));
-    der(0x60, &[der(0x06, &GSS_MECH_SPNEGO), init].concat())
+    der(0x60, &[der(0x06, SPNEGO), init].concat())
 }

@@ -1,12 +1,11 @@
 //! The GSSAPI mechanism and its security layers (RFC 4752).
 
-use libgssapi::context::{ClientCtx, CtxFlags, SecurityContext};
-
 use super::{Response, negotiate};
 use crate::frames::{SecurityLayer, frame};
+use crate::kerberos::{Context, Purpose};
 use crate::stream::Stream;
 use crate::target::Target;
-use crate::{Error, Kerberos, Protection, kerberos};
+use crate::{Error, Kerberos, Protection};
 
 /// The bit for each security layer in the server's offer, strongest first.
 const LAYERS: [(u8, Protection); 3] =
@@ -16,7 +15,7 @@ const WRAP_OVERHEAD: usize = 128;
 const TAMPERED: Error = Error::Malformed("a frame failed its Kerberos integrity check");
 
 pub(super) struct Gssapi {
-    context: ClientCtx,
+    context: Context,
     protection: Protection,
     /// The largest payload that the server accepts in one frame.
     chunk: usize,
@@ -27,12 +26,7 @@ pub(super) fn sign_in(
     kerberos: &Kerberos,
     target: &Target,
 ) -> Result<Gssapi, Error> {
-    let flags = CtxFlags::GSS_C_MUTUAL_FLAG
-        | CtxFlags::GSS_C_SEQUENCE_FLAG
-        | CtxFlags::GSS_C_REPLAY_FLAG
-        | CtxFlags::GSS_C_INTEG_FLAG
-        | CtxFlags::GSS_C_CONF_FLAG;
-    let (context, bytes) = kerberos::initiate(kerberos, target, flags)?;
+    let (context, bytes) = Context::start(kerberos, target, Purpose::Sasl)?;
     let mut this = Gssapi { context, protection: Protection::Auth, chunk: 0 };
     negotiate(stream, "GSSAPI", Response { bytes, done: false }, |challenge| {
         if this.context.is_complete() {
@@ -41,8 +35,7 @@ pub(super) fn sign_in(
         let unproven = |error| {
             Error::Credentials(format!("the server could not prove its Kerberos identity: {error}"))
         };
-        let token = this.context.step(Some(challenge), None).map_err(unproven)?;
-        Ok(Response { bytes: token.map(|token| token.to_vec()).unwrap_or_default(), done: false })
+        Ok(Response { bytes: this.context.step(challenge).map_err(unproven)?, done: false })
     })?;
     Ok(this)
 }
@@ -51,8 +44,9 @@ impl Gssapi {
     /// Chooses the strongest layer that the server offers. The offer is signed, so an attacker on
     /// the network cannot weaken it.
     fn choose_layer(&mut self, challenge: &[u8], minimum: Protection) -> Result<Response, Error> {
-        let [offered, high, middle, low] = *self.context.unwrap(challenge).map_err(|_| TAMPERED)?
-        else {
+        let mut offer = challenge.to_vec();
+        self.context.unwrap(&mut offer).map_err(|_| TAMPERED)?;
+        let [offered, high, middle, low] = offer[..] else {
             return Err(Error::Malformed("the offer of security layers is not four bytes"));
         };
         let acceptable =
@@ -72,7 +66,7 @@ impl Gssapi {
     fn wrap(&mut self, encrypt: bool, payload: &[u8]) -> Result<Vec<u8>, Error> {
         let failed =
             |error| Error::Credentials(format!("Kerberos cannot protect the request: {error}"));
-        Ok(self.context.wrap(encrypt, payload).map_err(failed)?.to_vec())
+        self.context.wrap(encrypt, payload).map_err(failed)
     }
 }
 
@@ -91,16 +85,12 @@ impl SecurityLayer for Gssapi {
     }
 
     fn unwrap_frame(&mut self, token: &mut Vec<u8>) -> Result<(), Error> {
-        // libgssapi does not report whether a token was encrypted, so this reads the token's signed
+        // Neither library reports whether a token was encrypted, so this reads the token's signed
         // flags (RFC 4121, section 4.2.2).
         let only_signed = matches!(token[..], [5, 4, flags, ..] if flags & 2 == 0);
         if only_signed && self.protection == Protection::Confidentiality {
             return Err(Error::Malformed("a frame is not encrypted, though that was agreed"));
         }
-        // Unwrapping also fails for a token that is replayed or out of order.
-        let payload = self.context.unwrap(token).map_err(|_| TAMPERED)?;
-        token.clear();
-        token.extend_from_slice(&payload);
-        Ok(())
+        self.context.unwrap(token).map_err(|_| TAMPERED)
     }
 }

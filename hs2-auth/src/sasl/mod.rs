@@ -1,6 +1,6 @@
 //! Thrift's SASL negotiation. The profile names one mechanism, and no other is ever tried.
 
-#[cfg(feature = "digest-md5")]
+#[cfg(all(feature = "digest-md5", not(windows)))]
 mod digest;
 #[cfg(feature = "kerberos")]
 mod gssapi;
@@ -40,11 +40,16 @@ pub(crate) fn sign_in(stream: &mut Stream, target: &Target) -> Result<Frames, Er
         Auth::Kerberos(kerberos) => Some(Box::new(gssapi::sign_in(stream, kerberos, target)?)),
         #[cfg(not(feature = "kerberos"))]
         Auth::Kerberos(_) => return Err(Error::MissingFeature("kerberos")),
-        #[cfg(feature = "digest-md5")]
+        #[cfg(all(feature = "digest-md5", not(windows)))]
         Auth::Token(token) => {
             Some(Box::new(digest::sign_in(stream, token, profile.min_protection)?))
         }
-        #[cfg(not(feature = "digest-md5"))]
+        #[cfg(windows)]
+        Auth::Token(_) => {
+            let problem = "on Windows, a delegation token works only on the HTTP transport";
+            return Err(Error::Invalid(problem.into()));
+        }
+        #[cfg(not(any(feature = "digest-md5", windows)))]
         Auth::Token(_) => return Err(Error::MissingFeature("digest-md5")),
         Auth::Bearer(_) => {
             return Err(Error::Invalid("a bearer token needs the HTTP transport".into()));

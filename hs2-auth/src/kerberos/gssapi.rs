@@ -1,11 +1,12 @@
-//! Creates the initial Kerberos token for a server, and explains a failure to get one.
+//! Kerberos through GSSAPI, with an explanation for each failure to get a ticket.
 
-use libgssapi::context::{ClientCtx, CtxFlags};
+use libgssapi::context::{ClientCtx, CtxFlags, SecurityContext};
 use libgssapi::credential::{Cred, CredUsage};
 use libgssapi::error::{Error as GssError, MajorFlags};
 use libgssapi::name::Name;
 use libgssapi::oid::{GSS_MECH_KRB5, GSS_NT_KRB5_PRINCIPAL, OidSet};
 
+use super::{Purpose, expand};
 use crate::target::Target;
 use crate::{Error, Kerberos, keytab};
 
@@ -14,11 +15,54 @@ const ERROR_BASE: u32 = 0x96c7_3a00;
 const UNKNOWN_SERVER: u32 = ERROR_BASE + 7;
 const TICKET_EXPIRED: u32 = ERROR_BASE + 32;
 
-/// Starts a security context, and returns it with its first token.
-///
-/// The credentials are looked up on every call, so a new `kinit` or keytab takes effect at once.
-/// They are never delegated to the server.
-pub(crate) fn initiate(
+pub(crate) struct Context(ClientCtx);
+
+impl Context {
+    /// Starts a security context, and returns it with its first token.
+    ///
+    /// The credentials are looked up on every call, so a new `kinit` or keytab takes effect at
+    /// once. They are never delegated to the server.
+    pub(crate) fn start(
+        kerberos: &Kerberos,
+        target: &Target,
+        purpose: Purpose,
+    ) -> Result<(Context, Vec<u8>), Error> {
+        let flags = match purpose {
+            Purpose::Sasl => {
+                CtxFlags::GSS_C_MUTUAL_FLAG
+                    | CtxFlags::GSS_C_SEQUENCE_FLAG
+                    | CtxFlags::GSS_C_REPLAY_FLAG
+                    | CtxFlags::GSS_C_INTEG_FLAG
+                    | CtxFlags::GSS_C_CONF_FLAG
+            }
+            Purpose::Http => CtxFlags::empty(),
+        };
+        initiate(kerberos, target, flags).map(|(context, token)| (Context(context), token))
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.0.is_complete()
+    }
+
+    /// Takes the server's token, and returns the answer, which may be empty.
+    pub(crate) fn step(&mut self, token: &[u8]) -> Result<Vec<u8>, GssError> {
+        Ok(self.0.step(Some(token), None)?.map(|token| token.to_vec()).unwrap_or_default())
+    }
+
+    pub(crate) fn wrap(&mut self, encrypt: bool, payload: &[u8]) -> Result<Vec<u8>, GssError> {
+        Ok(self.0.wrap(encrypt, payload)?.to_vec())
+    }
+
+    /// Replaces a token by its payload. It fails if the token is changed, replayed or out of order.
+    pub(crate) fn unwrap(&mut self, token: &mut Vec<u8>) -> Result<(), GssError> {
+        let payload = self.0.unwrap(token)?;
+        token.clear();
+        token.extend_from_slice(&payload);
+        Ok(())
+    }
+}
+
+fn initiate(
     kerberos: &Kerberos,
     target: &Target,
     flags: CtxFlags,
@@ -45,16 +89,6 @@ pub(crate) fn initiate(
         principal = format!("{principal} or {canonical}");
     }
     outcome.map_err(|error| Error::Credentials(explain(error, &principal, kerberos)))
-}
-
-fn expand(principal: &str, host: &str) -> String {
-    let (name, realm) = principal.split_at(principal.find('@').unwrap_or(principal.len()));
-    match name.split_once('/').unwrap_or((name, "_HOST")) {
-        (service, "_HOST") => {
-            format!("{service}/{}{realm}", host.trim_end_matches('.').to_lowercase())
-        }
-        _ => principal.into(),
-    }
 }
 
 /// Imports a principal as `GSS_NT_KRB5_PRINCIPAL`. That name type stops the library from guessing a
@@ -96,17 +130,5 @@ fn explain(error: GssError, principal: &str, kerberos: &Kerberos) -> String {
             format!("there is no Kerberos ticket; run kinit, or give a keytab ({detail})")
         }
         None => format!("cannot get a Kerberos ticket for {principal}: {detail}"),
-    }
-}
-
-#[test]
-fn only_a_whole_host_part_is_expanded() {
-    for (given, expanded) in [
-        ("hive/_HOST@R", "hive/h.example@R"),
-        ("hive", "hive/h.example"),
-        ("hive@R", "hive/h.example@R"),
-        ("hive/Shared_HOST@R", "hive/Shared_HOST@R"),
-    ] {
-        assert_eq!(expand(given, "H.example."), expanded);
     }
 }
