@@ -35,7 +35,9 @@ impl Source {
         profile.check_exists()?;
         let is_set = |name| variable(name).is_some();
         let has_web_identity = is_set("AWS_WEB_IDENTITY_TOKEN_FILE");
-        Ok(if profile.has_credentials() {
+        // As for AWS's command, a pod's web identity wins over the default profile.
+        let is_preferred = !has_web_identity || settings.named_profile().is_some();
+        Ok(if profile.has_credentials() && is_preferred {
             Source::Profile(profile.name)
         } else if has_web_identity {
             Source::WebIdentity

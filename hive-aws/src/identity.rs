@@ -162,3 +162,17 @@ impl fmt::Debug for Identity {
         f.debug_struct("Identity").field("settings", &self.settings).finish_non_exhaustive()
     }
 }
+
+#[test]
+fn credentials_are_refreshed_well_before_they_expire() {
+    let now = SystemTime::now();
+    let wait = |token: Option<&str>, seconds_left: Option<u64>| {
+        let expiry = seconds_left.map(|seconds| now + Duration::from_secs(seconds));
+        let keys =
+            aws_credential_types::Credentials::new("", "", token.map(String::from), expiry, "");
+        let time = refresh_time(&Credentials::found(keys, String::new()), now)?;
+        time.duration_since(now).ok().map(|wait| wait.as_secs())
+    };
+    assert_eq!([3600, 10, 0].map(|left| wait(None, Some(left))), [Some(3300), Some(5), Some(1)]);
+    assert_eq!([wait(None, None), wait(Some("token"), None)], [None, Some(60)]);
+}

@@ -75,11 +75,6 @@ fn each_format_in_each_store() -> Result<()> {
         {
             let table = &format!("{}_{store}", format.provider());
             lake.root = root;
-            if (format, store) == (Format::Hudi, "hdfs") {
-                lake.create(table, "id int", "", "")?;
-                lake.refuses(table, "cannot read hdfs: locations")?;
-                continue;
-            }
             lake.everyday_table(table, properties)?;
             if format == Format::Iceberg {
                 let (iceberg, copy) = (lake.hive(&[])?.iceberg(), format!("{table}_copy"));

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::thread;
 
 use anyhow::{Context, Result, anyhow};
-use integration::lab::{Format, HIVE_3_1, HIVE_4_0, Minio, Postgres};
+use integration::lab::{Emulators, Format, HIVE_3_1, HIVE_4_0, Minio, Postgres};
 use integration::machine;
 
 use crate::matrix::{self, Choice, Runtime};
@@ -41,7 +41,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
         lint_features()?;
         release::run()?;
         python::test_installs()?;
-        let checks = ["cluster", "beeline", "dbapi_compliance", "export_kills"];
+        let checks = ["aws_identity", "cluster", "beeline", "dbapi_compliance", "export_kills"];
         python::test(&checks.map(|name| format!("hive-python/tests/on_demand/check_{name}.py")))?;
         python::test_dialect()?;
         machine::run(&mut cargo::command(
@@ -52,6 +52,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
             "test --locked --workspace --test acid_histories --test locks -- --nocapture --test-threads=1",
         ))?;
         lake()?;
+        emulators()?;
         faults()?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
@@ -70,7 +71,7 @@ fn download() -> Result<()> {
 
 fn compile() -> Result<()> {
     machine::run(&mut cargo::command(
-        "clippy --locked --workspace --all-targets --test acid_histories --test locks --test differential --test large_catalog --test other_versions --test storage --test lake --all-features -- --deny warnings",
+        "clippy --locked --workspace --all-targets --test acid_histories --test locks --test differential --test large_catalog --test other_versions --test storage --test lake --test emulators --all-features -- --deny warnings",
     ))?;
     api::check()?;
     // This checks the library's default build, which needs no system library.
@@ -100,6 +101,12 @@ pub(crate) fn lake() -> Result<()> {
     Postgres::install()?;
     Minio::jars_for_spark()?;
     machine::run(&mut isolated("lake")?)
+}
+
+/// Like [`storage`], against emulators of Azure's and Google's stores.
+pub(crate) fn emulators() -> Result<()> {
+    Emulators::install()?;
+    machine::run(&mut isolated("emulators")?)
 }
 
 /// Runs the campaigns of faults at their full length.

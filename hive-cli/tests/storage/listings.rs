@@ -98,9 +98,10 @@ fn a_listing_that_stops_at_its_first_page_is_refused() -> Result<()> {
     assert_eq!(read_through(&current, "paged", &unsigned), (0, 4004));
     refused("paged", &old, "must support ListObjectsV2");
 
-    // The Hudi crate lists folders by itself.
+    // The Hudi crate's listings are checked too.
     let properties = kept("tables/hudi/.hoodie/hoodie.properties");
     STORES.minio.put("open/paged/.hoodie/hoodie.properties", &properties)?;
+    STORES.minio.put("open/paged/.hoodie/timeline/[1001-2001]", Path::new("/dev/null"))?;
     let table = NewTable::datasource("paged_hudi", "id int", "hudi", "s3a://open/paged");
     let turn = hold_ddl();
     hive().metastore()?.create_table(&table)?;

@@ -1,11 +1,15 @@
 //! Tests tables that Hive wrote to local disk, MinIO and HDFS. S3 clients probe the network when
-//! they lack credentials, so every run here has some, and `cargo xtask test` runs this with only
-//! loopback available.
+//! they lack credentials, so every run here has some or has a stand-in to ask.
+//! `cargo xtask test` runs this with only loopback available.
 #![cfg(test)]
 
+mod faults;
+mod identity;
+mod issuer;
 mod kinds;
 mod listings;
 mod options;
+mod reaching;
 mod reuse;
 mod stored;
 
@@ -13,14 +17,14 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use hive_reader::{ErrorKind, Hive, Route};
-use integration::campaign::{Dice, together};
 use integration::fixture::hold_ddl;
 use integration::lab::{HIVE_4_0, Hdfs, Lab, Lifetime, Minio, free_port};
-use integration::proxy::{Fault, Saboteur, Then};
 use integration::rows;
 
 const ROWS: &str = "SELECT id, concat('row ', id), timestamp'2026-01-31 09:30:00', array(id / 4), \
                     IF(id % 2 = 0, 'a/b %é', 'plain') FROM (SELECT posexplode(split(space(4999), ' ')) AS (id, x)) n";
+
+const MOUNT: &str = "fs.viewfs.mounttable.federation.link./data";
 
 struct Stores {
     minio: Minio,
@@ -31,7 +35,8 @@ struct Stores {
 static STORES: LazyLock<Stores> = LazyLock::new(|| {
     let jars = HIVE_4_0.jars().unwrap();
     let (minio, hdfs) = (Minio::start().unwrap(), Hdfs::start(&jars).unwrap());
-    let settings = [minio.hadoop_settings(), hdfs.client_settings().unwrap()].concat();
+    let mount = vec![(MOUNT, format!("hdfs://localhost:{}/mounted", hdfs.port))];
+    let settings = [minio.hadoop_settings(), hdfs.client_settings().unwrap(), mount].concat();
     let settings: Vec<_> = settings.iter().map(|(key, value)| (*key, value.as_str())).collect();
     let options = ["-Dcom.amazonaws.sdk.disableEc2Metadata=true".into()];
     let lab = Lab::start_from(
@@ -89,6 +94,13 @@ fn restore(name: &str) {
             .for_each(|entry| restore(&format!("{name}/{}", entry.unwrap().file_name().display()))),
         Err(_) => STORES.minio.put(&format!("lake/format-1/{name}"), &path).unwrap(),
     }
+}
+
+fn site_xml(properties: &[(&str, &str)]) -> String {
+    let property = |(name, value): &(&str, &str)| {
+        format!("<property><name>{name}</name><value>{value}</value></property>")
+    };
+    format!("<configuration>{}</configuration>", String::from_iter(properties.iter().map(property)))
 }
 
 fn run(sql: &str) {
@@ -190,31 +202,9 @@ fn a_file_replaced_since_planning_is_an_error_even_inside_a_runtime() {
 #[test]
 fn a_store_that_fails_gives_every_row_or_an_error() {
     create("flaky", "parquet", "s3a://lake");
-    let read = |fault: Option<Fault>| {
-        let store = Saboteur::new(STORES.minio.port, fault).unwrap();
-        let endpoint = format!("endpoint=http://127.0.0.1:{}", store.port);
+    faults::give_every_row_or_an_error(STORES.minio.port, 5001, |port| {
+        let endpoint = format!("endpoint=http://127.0.0.1:{port}");
         let direct = ["read", "flaky", "--route", "direct", "--reply-timeout", "5s"];
-        let (code, text) = cli(&[&direct[..], &["--storage-option", &endpoint]].concat());
-        let mut lines: Vec<_> = text.lines().map(String::from).collect();
-        lines.sort();
-        (code, lines, store)
-    };
-    let (code, whole, clean) = read(None);
-    assert_eq!((code, whole.len()), (0, 5001));
-    let (mut dice, runs) = Dice::from_environment(12).unwrap();
-    let statuses = [403, 404, 500, 503].map(Then::Status);
-    let mut tally = std::collections::BTreeMap::<i32, usize>::new();
-    for wave in 0..runs.div_ceil(6) {
-        let fault = |then| Fault { lasts: wave % 2 == 1, ..dice.fault(clean.turns(), then) };
-        let faults: Vec<_> =
-            statuses.into_iter().chain([Then::Close, Then::Stall]).map(fault).collect();
-        let outcomes = together(faults.iter().map(|&fault| move || read(Some(fault)))).unwrap();
-        for (fault, (code, lines, store)) in faults.iter().zip(outcomes) {
-            assert!(store.broken().is_some(), "{fault:?}");
-            // Exit code 8 is a refusal during planning, and 13 is a failure while reading.
-            assert!(matches!(code, 8 | 13) || code == 0 && lines == whole, "{fault:?}: {code}");
-            *tally.entry(code).or_default() += 1;
-        }
-    }
-    println!("runs with a failing store, by exit code: {tally:?}");
+        cli(&[&direct[..], &["--storage-option", &endpoint]].concat())
+    });
 }

@@ -21,7 +21,7 @@ fn counted() -> Result<(Gate, Arc<AtomicUsize>)> {
 #[test]
 fn an_option_overrides_every_variable_for_the_same_setting() -> Result<()> {
     run("CREATE EXTERNAL TABLE optioned (id int) STORED AS parquet LOCATION 's3a://lake/optioned'");
-    // The Hudi crate makes a client of its own.
+    // The Hudi crate reads the same variables.
     let properties = kept("tables/hudi/.hoodie/hoodie.properties");
     STORES.minio.put("lake/optioned_hudi/.hoodie/hoodie.properties", &properties)?;
     let table = NewTable::datasource("optioned_hudi", "id int", "hudi", "s3a://lake/optioned_hudi");

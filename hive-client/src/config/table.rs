@@ -211,7 +211,7 @@ options! {
         |options, text| options.read.accept_blurred_nested = boolean(text)?;
     "local_files" "true|false" "Read a file: location from this machine, where the server's disk has the same path"
         |options, text| options.read.local_files = boolean(text)?;
-    "storage_option" "KEY=VALUE" "A setting for direct reads: object_store's, such as endpoint or region, or Hadoop's for HDFS; may be repeated"
+    "storage_option" "KEY=VALUE" "A setting for direct reads: object_store's, such as endpoint or region, aws_profile, or Hadoop's for HDFS; may be repeated"
         |options, text| options.read.storage_options.extend([storage_pair(text)?]);
     "server_time_zone" "ZONE" "The zone of HiveServer2's JVM, such as Europe/Paris, for direct reads [default: the server is asked]"
         |options, text| options.read.server_time_zone = Some(non_empty(text)?);

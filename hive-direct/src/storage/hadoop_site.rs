@@ -45,6 +45,18 @@ impl HadoopSite {
         }
     }
 
+    #[cfg(test)]
+    pub(super) fn of(properties: &[(&str, &str)]) -> HadoopSite {
+        let pair = |(key, value): &(&str, &str)| {
+            (key.to_string(), hive_model::Redacted::new(value.to_string()))
+        };
+        let options = StorageOptions {
+            settings: properties.iter().map(pair).collect(),
+            ..Default::default()
+        };
+        HadoopSite { file: SiteFile::default(), options, problem: None }
+    }
+
     /// Fails if a file could not be read, and so may hold a setting that is not seen.
     pub(super) fn check(&self) -> Result<(), Error> {
         self.problem.clone().map_or(Ok(()), Err)

@@ -153,7 +153,11 @@ impl Storage {
         self.check_interrupt()?;
         match self.store(location)? {
             (Store::Local, path) => local::find(&path),
-            (Store::Object(bucket), path) => self.wait_for_bucket(object::find(bucket, path)),
+            (Store::Object(bucket), path) => {
+                let mounted = self.mounted(location)?;
+                let (scheme, ..) = split_location(&mounted).unwrap_or_default();
+                self.wait_for_bucket(object::find(bucket, path, scheme.into()))
+            }
             (Store::Hdfs(client), path) => self.wait_for_hdfs(hdfs::find(client, path)),
         }
     }

@@ -1,5 +1,6 @@
 //! S3, Google Cloud Storage and Azure, through `object_store`.
 
+use std::collections::HashSet;
 use std::error::Error as _;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -7,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use object_store::path::Path;
-use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt};
+use object_store::{Attribute, GetOptions, ListResult, ObjectMeta, ObjectStore, ObjectStoreExt};
 
 use super::{Directory, Entry, FileVersion};
 use crate::error::Error;
@@ -21,10 +22,14 @@ const PAGE_ENTRIES: usize = 1000;
 
 pub(super) type Bucket = Arc<dyn ObjectStore>;
 
-pub(super) async fn find(bucket: Bucket, path: String) -> Result<Entry, Error> {
+pub(super) async fn find(bucket: Bucket, path: String, scheme: String) -> Result<Entry, Error> {
     let path = key(&path)?;
-    let found = bucket.list_with_delimiter(Some(&path)).await.map_err(failed)?;
-    check_end(&bucket, &path, &found.objects, &found.common_prefixes).await?;
+    let mut found = bucket.list_with_delimiter(Some(&path)).await.map_err(failed)?;
+    if scheme.starts_with("s3") {
+        check_end(&bucket, &path, &found.objects, &found.common_prefixes).await?;
+    } else if scheme != "gs" {
+        resolve_folder_blobs(&bucket, &mut found).await?;
+    }
     let name = |path: &Path| path.filename().unwrap_or_default().to_string();
     let inside = found.objects.iter().filter(|object| object.location != path);
     let listing = Directory {
@@ -40,6 +45,29 @@ pub(super) async fn find(bucket: Bucket, path: String) -> Result<Entry, Error> {
         }
     }
     Ok(Entry::Directory(listing))
+}
+
+/// Hadoop marks a folder in Azure with an empty blob of its name, and only that blob's metadata tells
+/// an empty folder from an empty file. It matters, since an empty base replaces a table's older rows.
+async fn resolve_folder_blobs(bucket: &Bucket, found: &mut ListResult) -> Result<(), Error> {
+    let folders: HashSet<_> = found.common_prefixes.iter().cloned().collect();
+    let empty = found.objects.iter().filter(|it| it.size == 0 && !folders.contains(&it.location));
+    let empty: Vec<_> = empty.map(|object| object.location.clone()).collect();
+    let marked = |path: Path| async move {
+        let options = GetOptions { head: true, ..GetOptions::default() };
+        let attributes = match bucket.get_opts(&path, options).await {
+            // Writers' scratch files come and go.
+            Err(object_store::Error::NotFound { .. }) => return Ok(None),
+            other => other.map_err(failed)?.attributes,
+        };
+        let has = |key: &'static str| attributes.get(&Attribute::Metadata(key.into())).is_some();
+        Ok::<_, Error>((has("hdi_isfolder") || has("asv_isfolder")).then_some(path))
+    };
+    let marked = stream::iter(empty).map(marked).buffered(REQUESTS_AT_ONCE).try_collect::<Vec<_>>();
+    found.common_prefixes.extend(marked.await?.into_iter().flatten());
+    let folders: HashSet<_> = found.common_prefixes.iter().collect();
+    found.objects.retain(|object| object.size > 0 || !folders.contains(&object.location));
+    Ok(())
 }
 
 /// Whether the parent's listing shows this directory. An empty directory shows nowhere else in Azure's

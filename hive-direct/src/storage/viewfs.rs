@@ -64,19 +64,14 @@ fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 #[test]
 fn the_nearest_link_wins_and_only_whole_names_match() {
-    let mut options = super::StorageOptions::default();
-    for (key, target) in [
-        ("a.link./data", "hdfs://one/d/"),
-        ("a.link./data/cold/", "s3a://cold"),
-        ("a.linkFallback", "hdfs://two"),
-        ("b.link./data", "hdfs://one/d"),
-        ("c.linkRegex.^/(.*)", "hdfs://one/$1"),
-        ("c.linkFallback", "hdfs://two"),
-    ] {
-        let target = hive_model::Redacted::new(target.into());
-        options.settings.insert(format!("fs.viewfs.mounttable.{key}"), target);
-    }
-    let site = HadoopSite::load(&options);
+    let site = HadoopSite::of(&[
+        ("fs.viewfs.mounttable.a.link./data", "hdfs://one/d/"),
+        ("fs.viewfs.mounttable.a.link./data/cold/", "s3a://cold"),
+        ("fs.viewfs.mounttable.a.linkFallback", "hdfs://two"),
+        ("fs.viewfs.mounttable.b.link./data", "hdfs://one/d"),
+        ("fs.viewfs.mounttable.c.linkRegex.^/(.*)", "hdfs://one/$1"),
+        ("fs.viewfs.mounttable.c.linkFallback", "hdfs://two"),
+    ]);
     let resolved = |table, path| resolve(&site, table, path).unwrap_or_else(|it| it.to_string());
     assert_eq!(resolved("a", "/data/t/k=%2F"), "hdfs://one/d/t/k=%2F");
     assert_eq!(resolved("a", "/data/cold/t"), "s3a://cold/t");

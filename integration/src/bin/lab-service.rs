@@ -4,10 +4,11 @@
 
 use std::collections::HashMap;
 use std::io::stdin;
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use hs2_proto::generated::TOpenSessionReq;
-use integration::lab::{Hdfs, LDAP_PASSWORD, LDAP_USER, beeline};
+use integration::lab::{Hdfs, LDAP_PASSWORD, LDAP_USER, Minio, beeline};
 use integration::proxy::{Action, Exchange, Proxy};
 use integration::{every_type, fixture};
 use serde_json::{Value, json};
@@ -44,6 +45,11 @@ fn answer(
             json!({"url": cell.url, "environment": cell.environment})
         }
         ["ca_file"] => json!(lab.pki()?.path("ca.pem")),
+        ["minio"] => {
+            static MINIO: LazyLock<Result<Minio>> = LazyLock::new(Minio::start);
+            let minio = MINIO.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+            json!({"port": minio.port, "key": Minio::KEY_ID, "secret": Minio::SECRET})
+        }
         ["hdfs"] => {
             json!(format!("hdfs://localhost:{}", hdfs.insert(Hdfs::start(lab.jars())?).port))
         }

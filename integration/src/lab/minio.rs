@@ -21,6 +21,7 @@ pub struct Minio {
     pub endpoint: String,
     /// The port in `endpoint`.
     pub port: u16,
+    region: &'static str,
     _process: Process,
 }
 
@@ -46,6 +47,11 @@ impl Minio {
 
     /// Starts a server whose bucket is empty.
     pub fn start() -> Result<Minio> {
+        Minio::start_in("")
+    }
+
+    /// Like [`start`](Minio::start), for a server that refuses what is signed for another region.
+    pub fn start_in(region: &'static str) -> Result<Minio> {
         let (folder, port) = (new_folder()?, free_port()?);
         fs::create_dir_all(folder.join("data/lake"))?;
         let mut minio = Command::new(Minio::install()?.0);
@@ -59,8 +65,10 @@ impl Minio {
             ("MINIO_BROWSER", "off"),
             ("MINIO_CALLHOME_ENABLE", "off"),
         ]);
+        minio.env("MINIO_SITE_REGION", region);
+        let region = if region.is_empty() { "us-east-1" } else { region };
         let _process = Process::start(&minio, &folder, &[port], Lifetime::Tethered)?;
-        Ok(Minio { endpoint: format!("http://127.0.0.1:{port}"), port, _process })
+        Ok(Minio { endpoint: format!("http://127.0.0.1:{port}"), port, region, _process })
     }
 
     /// Uploads the file `body` to `path`, which starts with a bucket's name. The path may contain
@@ -78,7 +86,13 @@ impl Minio {
     fn curl(&self, method: &str, path: &str) -> Command {
         let mut curl = Command::new("curl");
         curl.args(["--silent", "--show-error", "--fail", "--fail-early", "--noproxy", "*"]);
-        curl.args(["--request", method, "--aws-sigv4", "aws:amz:us-east-1:s3", "--user"]);
+        curl.args([
+            "--request",
+            method,
+            "--aws-sigv4",
+            &format!("aws:amz:{}:s3", self.region),
+            "--user",
+        ]);
         curl.arg(format!("{}:{}", Minio::KEY_ID, Minio::SECRET));
         curl.args(["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]);
         // The signature must cover the path in its canonical, percent-encoded form.

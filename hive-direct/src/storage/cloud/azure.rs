@@ -147,3 +147,31 @@ fn oauth(
         _ => return Ok(None),
     }))
 }
+
+#[test]
+fn each_account_has_its_own_credentials() {
+    let site = HadoopSite::of(&[
+        ("fs.azure.account.key.plain.blob.core.windows.net", "key"),
+        ("fs.azure.account.key.hidden.dfs.core.windows.net", "ciphertext"),
+        (
+            "fs.azure.account.keyprovider.hidden.dfs.core.windows.net",
+            "a.ShellDecryptionKeyProvider",
+        ),
+        ("fs.azure.sas.lake.signed.blob.core.windows.net", "sig=1"),
+        ("fs.azure.account.auth.type.app.dfs.core.windows.net", "OAuth"),
+        ("fs.azure.account.oauth.provider.type", "a.ClientCredsTokenProvider"),
+        ("fs.azure.account.oauth2.client.id", "id"),
+        ("fs.azure.account.oauth2.client.secret", "secret"),
+        (
+            "fs.azure.account.oauth2.client.endpoint",
+            "https://login.example.com/tenant/oauth2/v2.0/token",
+        ),
+    ]);
+    let values = |account| {
+        let found =
+            site_identity(&site, "lake", &format!("{account}.dfs.core.windows.net")).unwrap();
+        Vec::from_iter(found.into_iter().flat_map(|it| it.1).filter_map(|it| it.1)).join(" ")
+    };
+    let expected = ["key", "", "sig=1", "id secret https://login.example.com tenant", ""];
+    assert_eq!(["plain", "hidden", "signed", "app", "other"].map(values), expected);
+}

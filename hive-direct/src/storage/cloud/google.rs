@@ -117,3 +117,15 @@ fn service_account(
         (format!("the key in {path}, which the site files name"), (Key::ServiceAccount, path))
     }))
 }
+
+#[test]
+fn a_key_file_is_used_only_where_it_exists_and_is_asked_for() {
+    let (file, key) =
+        (tempfile::NamedTempFile::new().unwrap(), "google.cloud.auth.service.account.json.keyfile");
+    let path = file.path().to_str().unwrap();
+    let setting =
+        |properties: &[_]| site_identity(&HadoopSite::of(properties)).unwrap().map(|it| it.1);
+    assert_eq!(setting(&[(key, path)]), Some((Key::ServiceAccount, path.into())));
+    assert_eq!(setting(&[(key, "/absent.json")]), None);
+    assert_eq!(setting(&[(key, path), ("fs.gs.auth.type", "COMPUTE_ENGINE")]), None);
+}

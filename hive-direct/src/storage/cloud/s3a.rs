@@ -166,3 +166,42 @@ impl<'a> S3a<'a> {
         self.site.map_or(Ok(None), |site| site.first(&keys))
     }
 }
+
+#[test]
+fn the_store_is_addressed_as_s3a_would() {
+    let site = HadoopSite::of(&[
+        ("fs.s3a.endpoint", "store.example.com"),
+        ("fs.s3a.bucket.flat.path.style.access", "true"),
+        ("fs.s3a.bucket.aws.endpoint", "s3.eu-west-1.amazonaws.com"),
+        ("fs.s3a.bucket.aws.server-side-encryption-algorithm", "SSE-KMS"),
+        ("fs.s3a.encryption.key", "alias/lake"),
+    ]);
+    let values = |scheme, bucket| {
+        let settings = S3a::new(&site, scheme, bucket).unwrap().store().unwrap();
+        Vec::from_iter(settings.into_iter().map(|(_, value)| value)).join(" ")
+    };
+    assert_eq!(values("s3a", "lake"), "https://lake.store.example.com true false");
+    assert_eq!(values("s3a", "flat"), "https://store.example.com false false");
+    assert_eq!(values("s3a", "aws"), "eu-west-1 aws:kms alias/lake");
+    assert_eq!(values("s3", "lake"), "");
+}
+
+#[test]
+fn keys_are_used_only_by_a_provider_that_takes_them() {
+    let token = |providers| {
+        let site = HadoopSite::of(&[
+            ("fs.s3a.access.key", "id"),
+            ("fs.s3a.secret.key", "secret"),
+            ("fs.s3a.session.token", "token"),
+            ("fs.s3a.aws.credentials.provider", providers),
+        ]);
+        let keys = S3a::new(&site, "s3a", "lake").unwrap().identity().unwrap().keys?;
+        Some(keys.reveal().session_token().is_some())
+    };
+    assert_eq!(token(""), Some(true));
+    assert_eq!(
+        token("a.EnvironmentVariableCredentialsProvider,\n b.SimpleAWSCredentialsProvider"),
+        Some(false)
+    );
+    assert_eq!(token("a.InstanceProfileCredentialsProvider, b.SimpleAWSCredentialsProvider"), None);
+}

@@ -197,11 +197,9 @@ impl Folder {
         let parent: String = path.split('/').skip(1).map(encode).collect();
         let folder = || "<resourcetype><collection/></resourcetype>".to_string();
         let file = |size| format!("<resourcetype/><getcontentlength>{size}</getcontentlength>");
-        // Azure marks a folder with an empty blob of the same name.
-        let folders: std::collections::HashSet<_> = listing.directories.iter().collect();
-        let files =
-            listing.files.iter().filter(|(name, it)| it.size > 0 || !folders.contains(name));
-        let entries = files
+        let entries = listing
+            .files
+            .iter()
             .map(|(name, version)| (encode(name), file(version.size)))
             .chain(listing.directories.iter().map(|name| (encode(name), folder())))
             .chain([(String::new(), folder())]);
