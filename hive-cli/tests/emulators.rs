@@ -132,7 +132,6 @@ fn a_transactional_table_loses_its_deleted_rows() {
         run(&format!("DELETE FROM {database}.t WHERE id % 5 = 0"));
         store.verify(&format!("{database}.t"), 4000);
 
-        // This leaves a base that is an empty folder, which must not pass for an empty file.
         run(&format!(
             "CREATE TABLE {database}.emptied (id int) STORED AS orc \
              TBLPROPERTIES ('transactional'='true', 'transactional_properties'='insert_only')"
@@ -141,6 +140,9 @@ fn a_transactional_table_loses_its_deleted_rows() {
         run(&format!(
             "INSERT OVERWRITE TABLE {database}.emptied SELECT id FROM {database}.t WHERE id < 0"
         ));
+        store.verify(&format!("{database}.emptied"), 0);
+        // A base that is an empty folder must not pass for an empty file.
+        shell(&["-rm", &format!("{}/{database}/emptied/base_*/*", store.root())]).unwrap();
         let (code, said) =
             store.cli(&["read", &format!("{database}.emptied"), "--route", "direct"]);
         assert!(code == 8 && said.contains("a base has no file"), "{store:?}: {said}");
@@ -183,12 +185,12 @@ fn a_folder_of_exactly_a_thousand_files_is_listed_whole() -> Result<()> {
     Ok(())
 }
 
-/// Copies local files with Hadoop's own shell and connectors.
-fn copy(from: &str, to: &str) -> Result<()> {
+/// Runs Hadoop's own shell, with its connectors.
+fn shell(arguments: &[&str]) -> Result<()> {
     let mut java = LAB.1.jars().java(&LAB.1.server.folder);
-    java.args(["-XX:TieredStopAtLevel=1", "org.apache.hadoop.fs.FsShell", "-cp", "-d"]);
+    java.args(["-XX:TieredStopAtLevel=1", "org.apache.hadoop.fs.FsShell"]);
     let _turn = hold_ddl();
-    integration::machine::output(java.args([&format!("file:{from}"), to]))?;
+    integration::machine::output(java.args(arguments))?;
     LAB.0.restore_content_types()
 }
 
@@ -198,10 +200,9 @@ fn a_hudi_table_has_its_logs_merged() -> Result<()> {
         let table = format!("hudi_{store:?}").to_lowercase();
         let location = format!("{}/{table}", store.root());
         run(&format!("CREATE DATABASE for_{table} LOCATION '{}/for_{table}'", store.root()));
-        copy(
-            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/storage/format-1/tables/hudi"),
-            &location,
-        )?;
+        let files =
+            concat!("file:", env!("CARGO_MANIFEST_DIR"), "/tests/storage/format-1/tables/hudi");
+        shell(&["-cp", "-d", files, &location])?;
         let (hive, turn) = (store.hive()?, hold_ddl());
         hive.metastore()?.create_table(&NewTable::datasource(
             &table,

@@ -9,7 +9,7 @@ use integration::machine;
 
 use crate::{cargo, python};
 
-const CRATES: [&str; 12] = [
+const CRATES: [&str; 13] = [
     "hs2-proto",
     "hs2-auth",
     "hive-model",

@@ -110,12 +110,14 @@ impl Emulators {
         let listing = machine::output(&mut curl("GET", &url)).unwrap_or_default();
         let untyped =
             listing.split("<Blob><Name>").skip(1).filter(|it| !it.contains("<Content-Type"));
-        // Hive may still be removing its staging folders.
-        for blob in untyped.filter(|blob| !blob.contains("/.hive-staging")) {
+        for blob in untyped {
             let name = blob.bytes().take_while(|byte| *byte != b'<');
             let name: String = name.map(|byte| format!("%{byte:02X}")).collect();
             let url = format!("{}/{name}?comp=properties&{}", container(), Emulators::SIGNATURE);
-            machine::output(curl("PUT", &url).args(["-H", "x-ms-blob-content-type: text/plain"]))?;
+            // Hive may have removed a staging folder meanwhile.
+            let _ = machine::output(
+                curl("PUT", &url).args(["-H", "x-ms-blob-content-type: text/plain"]),
+            );
         }
         Ok(())
     }

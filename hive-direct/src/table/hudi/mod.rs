@@ -8,6 +8,7 @@ mod merge;
 mod opener;
 mod partition;
 mod schema;
+mod webdav;
 
 use arrow_schema::Schema;
 use hive_model::{Column, TableFormat};
