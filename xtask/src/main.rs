@@ -16,6 +16,7 @@ mod fuzz;
 mod isolation;
 mod lab;
 mod matrix;
+mod platforms;
 mod python;
 mod release;
 mod test;
@@ -83,6 +84,10 @@ enum Task {
     Storage,
     /// Test Iceberg, Delta and Hudi on MinIO and HDFS, and commits under other metastores
     Lake,
+    /// Test the direct route against emulators of Azure's and Google's stores
+    Emulators,
+    /// Run the command on aarch64 Linux and under Wine, and type-check it for macOS and Windows
+    Platforms,
     /// Check the house rules: crate dependencies, one Arrow version, current bindings, doc links
     Tidy,
 }
@@ -139,6 +144,8 @@ fn run(task: Task) -> Result<()> {
         Task::Codegen => codegen::write(),
         Task::Storage => test::storage(),
         Task::Lake => test::lake(),
+        Task::Emulators => test::emulators(),
+        Task::Platforms => platforms::run(),
         Task::Tidy => tidy::run(),
     }
 }
