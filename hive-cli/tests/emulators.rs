@@ -288,7 +288,10 @@ fn a_store_that_fails_gives_every_row_or_an_error() {
     for store in STORES {
         let table = &*store.create("flaky", "parquet").leak();
         faults::give_every_row_or_an_error(store.port(), 5001, move |port| {
-            store.cli_through(port, &["read", table, "--route", "direct", "--reply-timeout", "5s"])
+            store.cli_through(
+                port,
+                &["read", table, "--route", "direct", "--storage-option=timeout=3s"],
+            )
         });
     }
 }
