@@ -41,7 +41,15 @@ pub(crate) fn run(full: bool) -> Result<()> {
         lint_features()?;
         release::run()?;
         python::test_installs()?;
-        let checks = ["aws_identity", "cluster", "beeline", "dbapi_compliance", "export_kills"];
+        let checks = [
+            "aws_identity",
+            "cluster",
+            "beeline",
+            "dbapi_compliance",
+            "export_kills",
+            "glue_scale",
+            "glue_store",
+        ];
         python::test(&checks.map(|name| format!("hive-python/tests/on_demand/check_{name}.py")))?;
         python::test_dialect()?;
         machine::run(&mut cargo::command(
