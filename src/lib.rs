@@ -57,7 +57,7 @@ pub use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable};
 pub use hive_model::{
     Column, ColumnRef, DatabaseRecord, ErrorKind, Field, HiveType, LikePattern, ListedTable,
     NewTable, Partition, PartitionRecord, Predicate, Statistics, Storage, Table, TableFormat,
-    TableRecord, col, sql,
+    TableRecord, WriteMode, col, sql,
 };
 pub use hive_planner::Route;
 #[cfg(feature = "iceberg")]

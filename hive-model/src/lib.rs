@@ -36,6 +36,7 @@ pub mod text;
 mod timestamp_unit;
 mod transaction;
 mod type_parser;
+mod write_mode;
 
 pub use classify::{FileFormat, TableFormat, TableKind};
 pub use encoding::decode_file;
@@ -57,3 +58,4 @@ pub use table::{Column, DEFAULT_PARTITION, ListedTable, Partition, Statistics, T
 pub use timestamp_unit::TimestampUnit;
 pub use transaction::{LockedTable, TransactionSnapshot, ValidIds};
 pub use type_parser::DEFAULT_MAX_NESTING;
+pub use write_mode::WriteMode;
