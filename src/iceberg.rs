@@ -1,10 +1,10 @@
-//! Creating Iceberg tables in the metastore, and appending to them.
+//! Creating Iceberg tables in the metastore, and writing to them.
 
 use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::Schema;
 use hive_client::Interrupt;
 use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable, Precision};
-use hive_model::TableName;
+use hive_model::{TableName, WriteMode};
 use hive_planner::parse_table_name;
 
 use crate::context::Context;
@@ -88,8 +88,23 @@ impl Iceberg {
         destination: &Destination,
         files: &[DataFiles],
     ) -> Result<Appended, Error> {
+        self.commit_as(destination, files, WriteMode::Append)
+    }
+
+    /// Like [`commit`](Iceberg::commit), but the same snapshot removes the rows that `mode`
+    /// replaces. `Create` commits as `Append` does.
+    ///
+    /// An overwrite fails with a conflict, and changes nothing, if another writer has changed those
+    /// rows since [`prepare`](Iceberg::prepare). With no files, `Overwrite` empties the table, and
+    /// `OverwritePartitions` only checks that the table is partitioned.
+    pub fn commit_as(
+        &self,
+        destination: &Destination,
+        files: &[DataFiles],
+        mode: WriteMode,
+    ) -> Result<Appended, Error> {
         let files: Vec<_> = files.iter().map(|each| each.0.clone()).collect();
-        self.call(|catalog| catalog.commit(&destination.0, &files))
+        self.call(|catalog| catalog.commit_as(&destination.0, &files, mode))
     }
 
     /// Releases a lock on this table whose writer has died. A commit that timed out names its id.

@@ -1,4 +1,4 @@
-//! Why a table could not be created, loaded or appended to.
+//! Why a table could not be created, loaded or written.
 
 use std::fmt;
 use std::sync::{Mutex, PoisonError};

@@ -1,6 +1,7 @@
-//! What goes to an append's workers and what comes back. Neither holds a credential.
+//! What goes to a write's workers and what comes back. Neither holds a credential.
 //!
-//! Users may keep these bytes. The types here are format 1, and change only by a new format.
+//! Users may keep these bytes. The types here change only by a new format. A destination has
+//! format 2, which added its `base`, and a list of data files has format 1.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,7 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const DESTINATION_FORMAT: u64 = 2;
+const FILES_FORMAT: u64 = 1;
 
 /// What a worker must know of a table to write files for it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,6 +33,19 @@ pub struct Destination {
     /// The schema and the partition spec are stored in the JSON of Iceberg's specification.
     pub(crate) schema: Schema,
     pub(crate) spec: PartitionSpec,
+    /// Format 1 lacks this, so such a destination serves only for an append.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) base: Option<Base>,
+}
+
+/// Where a write began, which an overwrite's check for conflicts starts from.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Base {
+    /// This is `None` if the table had no snapshot.
+    pub(crate) snapshot_id: Option<i64>,
+    /// A random id, by which an overwrite that has no files recognises its own snapshot.
+    pub(crate) write_id: String,
 }
 
 /// What files must agree on with the destination that they are committed to.
@@ -70,7 +85,7 @@ impl Destination {
     /// The reverse of [`to_bytes`](Destination::to_bytes). Whoever wrote the bytes chooses where
     /// files are written with your credentials.
     pub fn from_bytes(bytes: &[u8]) -> Result<Destination, Error> {
-        parse(bytes, "a destination")
+        parse(bytes, "a destination", DESTINATION_FORMAT)
     }
 
     fn partition_type(&self) -> Result<StructType, Error> {
@@ -81,8 +96,10 @@ impl Destination {
 impl DataFiles {
     pub(crate) fn new(destination: &Destination, files: Vec<DataFile>) -> Result<DataFiles, Error> {
         let Destination { layout, sequence_number, .. } = destination.clone();
-        let (header, mut avro) =
-            (Header { format: FORMAT, layout, sequence_number, files: files.len() }, Vec::new());
+        let (header, mut avro) = (
+            Header { format: FILES_FORMAT, layout, sequence_number, files: files.len() },
+            Vec::new(),
+        );
         write_data_files_to_avro(
             &mut avro,
             files,
@@ -101,7 +118,7 @@ impl DataFiles {
     /// The reverse of [`to_bytes`](DataFiles::to_bytes).
     pub fn from_bytes(bytes: &[u8]) -> Result<DataFiles, Error> {
         let mut parts = bytes.splitn(2, |byte| *byte == b'\n');
-        let header = parse(parts.next().unwrap_or_default(), "a list of data files")?;
+        let header = parse(parts.next().unwrap_or_default(), "a list of data files", FILES_FORMAT)?;
         Ok(DataFiles { header, avro: parts.next().unwrap_or_default().into() })
     }
 
@@ -132,15 +149,17 @@ impl DataFiles {
     }
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T, Error> {
+fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str, latest: u64) -> Result<T, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u64,
     }
     match serde_json::from_slice(bytes).map_err(|_| damaged(what))? {
-        Versioned { format: FORMAT } => serde_json::from_slice(bytes).map_err(|_| damaged(what)),
+        Versioned { format } if (1..=latest).contains(&format) => {
+            serde_json::from_slice(bytes).map_err(|_| damaged(what))
+        }
         Versioned { format } => Err(Error::Unsupported(format!(
-            "{what} has format {format}, and this release reads format {FORMAT}; upgrade it"
+            "{what} has format {format}, and this release reads up to format {latest}; upgrade it"
         ))),
     }
 }
@@ -162,7 +181,7 @@ impl fmt::Debug for DataFiles {
 }
 
 #[test]
-fn bytes_of_format_1_still_read() {
+fn bytes_of_every_format_still_read() {
     let layout = r#""layout":{"table_uuid":"01a2ae72-c68d-73c7-a9ff-30fc18d518cd","schema_id":0,"spec_id":0},"sequence_number":3"#;
     let stored = format!(
         r#"{{"format":1,"table":"`d`.`t`",{layout},"data_folder":"s3://b/t/data","properties":{{}},"schema":{{"schema-id":0,"type":"struct","fields":[{{"id":1,"name":"id","required":false,"type":"long"}}]}},"spec":{{"spec-id":0,"fields":[]}}}}"#
@@ -172,6 +191,12 @@ fn bytes_of_format_1_still_read() {
     let files =
         DataFiles::from_bytes(format!("{{\"format\":1,{layout},\"files\":0}}\n").as_bytes());
     assert!(files.unwrap().open(&destination).unwrap().is_empty());
-    let later = Destination::from_bytes(br#"{"format":2}"#).unwrap_err();
+    let later = Destination::from_bytes(br#"{"format":3}"#).unwrap_err();
     assert!(later.to_string().contains("upgrade"), "{later}");
+
+    let base = r#"[]},"base":{"snapshot_id":7,"write_id":"w"}}"#;
+    let stored = stored.replace(r#""format":1"#, r#""format":2"#).replace("[]}}", base);
+    let destination = Destination::from_bytes(stored.as_bytes()).unwrap();
+    assert_eq!(destination.to_bytes(), stored.as_bytes());
+    assert_eq!(destination.base.unwrap().snapshot_id, Some(7));
 }

@@ -1,4 +1,5 @@
-//! An Iceberg catalog on the Hive metastore, and appends whose files any number of workers write.
+//! An Iceberg catalog on the Hive metastore, and appends and overwrites whose files any number of
+//! workers write.
 //!
 //! This crate knows the metastore and storage, and nothing of HiveServer2. [`HiveCatalog`] is an
 //! [`iceberg::Catalog`] for any runtime, and its own methods block. The metastore holds only the
@@ -26,6 +27,7 @@ mod catalog;
 mod error;
 mod handoff;
 mod new_table;
+mod overwrite;
 mod write;
 
 pub use catalog::append::Appended;

@@ -1,11 +1,13 @@
-//! Creates Iceberg tables and appends to them.
+//! Creates Iceberg tables and writes to them.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use arrow_schema::Schema;
-use hive_reader::{DataFiles, Destination, Error, ErrorKind, IcebergWriter, NewIcebergTable};
+use hive_reader::{
+    DataFiles, Destination, Error, ErrorKind, IcebergWriter, NewIcebergTable, WriteMode,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -73,12 +75,17 @@ impl Iceberg {
     }
 
     /// Commits the files, and returns the snapshot id and the numbers of rows and files.
+    #[pyo3(signature = (destination, files, mode = "append"))]
     fn commit(
         &self,
         py: Python<'_>,
         destination: &[u8],
         files: Vec<Vec<u8>>,
+        mode: &str,
     ) -> PyResult<(Option<i64>, u64, usize)> {
+        let mode = mode
+            .parse::<WriteMode>()
+            .map_err(|fault| error::of_kind(py, ErrorKind::InvalidInput, &fault.to_string()))?;
         let destination = Destination::from_bytes(destination).or_raise(py)?;
         let files: Vec<_> = files
             .iter()
@@ -87,7 +94,7 @@ impl Iceberg {
             .or_raise(py)?;
         let iceberg = self.0.call(py, |hive| Ok(hive.iceberg()))?;
         let (committer, (running, ended)) = (iceberg.clone(), mpsc::channel::<()>());
-        let commit = move || (committer.commit(&destination, &files), running).0;
+        let commit = move || (committer.commit_as(&destination, &files, mode), running).0;
         // After Ctrl-C the commit is cancelled, so that it cannot complete unnoticed. It is then
         // given time to release its table lock, because the process may be about to exit.
         let appended = wait::call(py, commit).inspect_err(|_| {

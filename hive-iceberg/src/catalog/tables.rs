@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hive_client::{Cause, Interrupt, Metastore, MetastoreConfig, TableLock};
 use hive_direct::Storage;
 use hive_model::{TableName, TableRecord};
-use iceberg::spec::{PrimitiveType, TableMetadata, TableMetadataBuilder};
+use iceberg::spec::{PrimitiveType, SnapshotRef, StructType, TableMetadata, TableMetadataBuilder};
 use iceberg::table::Table;
 use iceberg::{MetadataLocation, NamespaceIdent, TableCreation, TableIdent};
 use uuid::Uuid;
@@ -20,7 +20,7 @@ pub struct HiveCatalog {
     config: MetastoreConfig,
     pub(crate) interrupt: Interrupt,
     storage: Storage,
-    /// During an append, the UUID of the table that it is meant for, and the lock that it holds.
+    /// While files are committed, the UUID of the table that they are meant for, and its lock.
     pub(crate) appending: Option<(Uuid, Arc<Option<TableLock>>)>,
     /// The state of the table in which that append's files were found to be absent. The commit must
     /// be based on this state.
@@ -57,7 +57,7 @@ impl HiveCatalog {
         creation.location = creation.location.or(database.location.map(inside));
         let build = TableMetadataBuilder::from_table_creation(creation).and_then(|it| it.build());
         let metadata = build.map_err(Error::of_definition)?.metadata;
-        check_partitioning(&metadata)?;
+        check_partition_type(metadata.default_partition_type())?;
         let file =
             MetadataLocation::try_new_with_metadata(&metadata).map_err(Error::of_definition)?;
         // This is checked first, so that no file is put into the folder of a table that has the
@@ -152,10 +152,16 @@ pub(crate) fn ident(name: &TableName) -> TableIdent {
     TableIdent::new(database, name.table().into())
 }
 
+/// The current snapshot, its parent, and so on for as long as the table has them.
+pub(crate) fn ancestors(metadata: &TableMetadata) -> impl Iterator<Item = &SnapshotRef> {
+    let parent = |snapshot: &&SnapshotRef| metadata.snapshot_by_id(snapshot.parent_snapshot_id()?);
+    std::iter::successors(metadata.current_snapshot(), parent).take(metadata.snapshots().len())
+}
+
 /// Refuses the partition fields on which the Iceberg crate would fail only after the files are
 /// written, or for which it writes manifests that other engines cannot read.
-pub(crate) fn check_partitioning(metadata: &TableMetadata) -> Result<(), Error> {
-    metadata.default_partition_type().fields().iter().try_for_each(|field| {
+pub(crate) fn check_partition_type(partition: &StructType) -> Result<(), Error> {
+    partition.fields().iter().try_for_each(|field| {
         let fault = match field.field_type.as_primitive_type() {
             _ if !hive_direct::is_avro_name(&field.name) => {
                 "its name is not only ASCII letters, digits and `_`"
