@@ -27,7 +27,7 @@ mod catalog;
 mod error;
 mod handoff;
 mod new_table;
-mod overwrite;
+mod snapshot;
 mod write;
 
 pub use catalog::append::Appended;

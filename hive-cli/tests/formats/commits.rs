@@ -20,7 +20,7 @@ use integration::rows;
 
 use crate::{METASTORE, cli, cli_fails, command, files, folder, lake};
 
-const ALTER: &str = "alter_table_with_environment_context";
+pub(crate) const ALTER: &str = "alter_table_with_environment_context";
 
 pub(crate) fn client() -> Metastore {
     let endpoints = vec![Endpoint::new("127.0.0.1", METASTORE.port)];
@@ -49,7 +49,7 @@ fn append(iceberg: &Iceberg, table: &str, rows: RecordBatch) -> Result<Appended,
 }
 
 /// Writes files as a worker does: without a metastore, and passing everything as bytes.
-fn write(destination: &Destination, rows: RecordBatch) -> Result<DataFiles> {
+pub(crate) fn write(destination: &Destination, rows: RecordBatch) -> Result<DataFiles> {
     let worker = hive_reader::Hive::builder().option("local_files", true).build_for_splits()?;
     let mut writer = worker.iceberg().writer(&Destination::from_bytes(&destination.to_bytes())?)?;
     writer.write(&rows)?;
@@ -66,7 +66,7 @@ fn stored(lake: &Lake, table: &str) -> Vec<i64> {
     found
 }
 
-fn through(
+pub(crate) fn through(
     lake: &Lake,
     script: impl Fn(&str, &[String]) -> Step + Send + Sync + 'static,
 ) -> (Iceberg, Gate) {
@@ -74,11 +74,11 @@ fn through(
     (lake.hive(&[("metastore", &gate.uri)]).unwrap().iceberg(), gate)
 }
 
-fn is_first(method: &str, wanted: &str, earlier: &[String]) -> bool {
+pub(crate) fn is_first(method: &str, wanted: &str, earlier: &[String]) -> bool {
     method == wanted && !earlier.iter().any(|call| call == wanted)
 }
 
-fn locks(table: &str) -> usize {
+pub(crate) fn locks(table: &str) -> usize {
     let all = rows::lines(
         integration::fixture::hive_at(crate::lab().server.port, &[]).query("SHOW LOCKS").read(),
     )

@@ -8,6 +8,7 @@ mod data_files;
 mod delta;
 mod hudi;
 mod iceberg_reads;
+mod overwrites;
 
 use std::fs;
 use std::path::{Path, PathBuf};

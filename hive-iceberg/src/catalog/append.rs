@@ -20,7 +20,7 @@ use uuid::Uuid;
 use super::tables::{HiveCatalog, ancestors, check_partition_type};
 use crate::blocking::{block_on, discard};
 use crate::handoff::{Base, DESTINATION_FORMAT, Layout};
-use crate::overwrite::{Overwrite, mode_of};
+use crate::snapshot::{NewSnapshot, Overwrite, mode_of, with_file_counts};
 use crate::{DataFiles, Destination, Error};
 
 /// A writer that takes no lock can commit first, so a commit that conflicts is tried again.
@@ -177,9 +177,11 @@ impl HiveCatalog {
             };
         }
         // The new snapshot copies this list, so what a damaged one lacks would be lost for good.
-        let list =
-            metadata.current_snapshot().map(|it| self.storage().iceberg_manifests(&table, it));
-        let manifests = list.transpose()?.map_or_else(Vec::new, |list| list.entries().to_vec());
+        let list = metadata.current_snapshot().map(|current| {
+            let list = self.storage().iceberg_manifests(&table, current)?;
+            with_file_counts(list, current, &table, self.storage())
+        });
+        let manifests = list.transpose()?.unwrap_or_default();
         let (earlier, listed, count) = (table.clone(), manifests.clone(), files.len());
         let found = async move { added_since(&earlier, listed, since, &paths).await };
         let found = block_on(self.storage(), found)?;
@@ -195,14 +197,21 @@ impl HiveCatalog {
         check_layout(destination, &table, &name)?;
 
         let property = (APPEND_ID.to_string(), id);
-        let committed = match overwrite_from {
-            Some(base) => {
-                let overwrite = Overwrite::new(&name, &table, self.storage(), files, mode);
-                let (snapshot, paths) = overwrite.write(&manifests, base.snapshot_id, property)?;
+        // In version 1 the crate's own append would read the list again, and lose its counts.
+        let committed =
+            if mode.overwrites() || metadata.format_version() == FormatVersion::V1 {
+                let mut snapshot = NewSnapshot::new(&table, self.storage());
+                match overwrite_from {
+                    Some(base) => Overwrite::new(&name, &table, self.storage(), files, mode)
+                        .apply(&manifests, base.snapshot_id, &mut snapshot)?,
+                    None => manifests.iter().for_each(|manifest| snapshot.keep(manifest)),
+                }
+                snapshot.add(files)?;
+                let (snapshot, paths) = snapshot.finish(mode, property)?;
                 held.commit_snapshot(&name, metadata, snapshot, paths)
-            }
-            None => held.fast_append(table, files.to_vec(), property),
-        };
+            } else {
+                held.fast_append(table, files.to_vec(), property)
+            };
         match committed {
             Ok(table) => Ok(Attempt::Committed(table.metadata().current_snapshot_id())),
             Err(error) if error.is_conflict() => Ok(Attempt::Overtaken(error)),

@@ -1,4 +1,4 @@
-//! The summary of an overwrite's snapshot. The Iceberg crate's collector counts a Puffin file's
+//! The summary of a new snapshot. The Iceberg crate's collector counts a Puffin file's
 //! size once for each of its deletion vectors, and panics on some partition values.
 
 use std::collections::{HashMap, HashSet};
@@ -63,7 +63,7 @@ impl Changes {
     pub(super) fn summary(&self, mode: WriteMode, parent: Option<&Summary>) -> Summary {
         let count = |key: &str| self.counts.get(key).copied().unwrap_or(0);
         let total = |(total, added, removed): (&'static str, _, _)| {
-            let kept = match parent.filter(|_| mode == WriteMode::OverwritePartitions) {
+            let kept = match parent.filter(|_| mode != WriteMode::Overwrite) {
                 Some(parent) => {
                     let before: u64 = parent.additional_properties.get(total)?.parse().ok()?;
                     before.checked_sub(count(removed))?
@@ -80,8 +80,11 @@ impl Changes {
         if mode == WriteMode::OverwritePartitions {
             properties.insert(REPLACE_PARTITIONS.into(), "true".into());
         }
-        let adds_nothing = count("added-data-files") == 0;
-        let operation = if adds_nothing { Operation::Delete } else { Operation::Overwrite };
+        let operation = match count("added-data-files") {
+            _ if !mode.overwrites() => Operation::Append,
+            0 => Operation::Delete,
+            _ => Operation::Overwrite,
+        };
         Summary { operation, additional_properties: properties }
     }
 }

@@ -3,46 +3,50 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use hive_direct::Storage;
+use hive_model::WriteMode;
 use iceberg::spec::{
     DataFile, FormatVersion, Manifest, ManifestContentType, ManifestFile, ManifestListWriter,
-    ManifestWriter, ManifestWriterBuilder, PartitionSpec, SchemaRef, Snapshot, Summary,
+    ManifestWriter, ManifestWriterBuilder, PartitionSpec, SchemaRef, Snapshot,
     UNASSIGNED_SEQUENCE_NUMBER,
 };
 use iceberg::table::Table;
 use uuid::Uuid;
 
+use super::summary::Changes;
 use crate::Error;
 use crate::blocking::{block_on, discard};
 
 const WRITING: &str = "write a manifest";
 
 /// A snapshot in the making. When it is dropped it deletes the files that it still owns.
-pub(super) struct NewSnapshot<'a> {
+pub(crate) struct NewSnapshot<'a> {
     table: &'a Table,
     storage: &'a Storage,
     id: i64,
     manifests: Vec<ManifestFile>,
+    changes: Changes,
     /// A random id that is in the name of each of its files.
     commit_id: Uuid,
     paths: Vec<String>,
 }
 
 impl<'a> NewSnapshot<'a> {
-    pub(super) fn new(table: &'a Table, storage: &'a Storage) -> NewSnapshot<'a> {
+    pub(crate) fn new(table: &'a Table, storage: &'a Storage) -> NewSnapshot<'a> {
         let commit_id = Uuid::new_v4();
         let (high, low) = commit_id.as_u64_pair();
         let id = ((high ^ low) >> 1) as i64;
-        NewSnapshot { table, storage, id, manifests: Vec::new(), commit_id, paths: Vec::new() }
+        let (manifests, changes, paths) = Default::default();
+        NewSnapshot { table, storage, id, manifests, changes, commit_id, paths }
     }
 
     /// Lists one of the parent's manifests as it is.
-    pub(super) fn keep(&mut self, manifest: &ManifestFile) {
+    pub(crate) fn keep(&mut self, manifest: &ManifestFile) {
         self.manifests.push(manifest.clone());
     }
 
     /// Adds data files. They inherit the snapshot's sequence number, which is above that of every
     /// delete file, so none applies to them.
-    pub(super) fn add(&mut self, files: &[DataFile]) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, files: &[DataFile]) -> Result<(), Error> {
         if files.is_empty() {
             return Ok(());
         }
@@ -50,6 +54,7 @@ impl<'a> NewSnapshot<'a> {
         let (schema, spec) = (table.current_schema(), (**table.default_partition_spec()).clone());
         let mut writer = self.writer(schema, spec, ManifestContentType::Data)?;
         for file in files {
+            self.changes.add(file, table.default_partition_spec_id());
             let added = writer.add_file(file.clone(), UNASSIGNED_SEQUENCE_NUMBER);
             added.map_err(Error::during(WRITING))?;
         }
@@ -80,6 +85,9 @@ impl<'a> NewSnapshot<'a> {
             // Early writers of version 2 left this number out, and the crate requires it.
             let file_sequence = entry.file_sequence_number.or(Some(sequence));
             let file = entry.data_file.clone();
+            if *is_removed {
+                self.changes.remove(&file, listed.partition_spec_id);
+            }
             let copied = match is_removed {
                 true => writer.add_delete_file(file, sequence, file_sequence),
                 false => writer.add_existing_file(file, snapshot_id, sequence, file_sequence),
@@ -89,8 +97,13 @@ impl<'a> NewSnapshot<'a> {
         self.write(writer)
     }
 
-    /// Writes the manifest list. The caller then owns the files, whose paths are returned too.
-    pub(super) fn finish(mut self, summary: Summary) -> Result<(Snapshot, Vec<String>), Error> {
+    /// Writes the manifest list, and adds `property` to the summary. The caller then owns the new
+    /// files, whose paths are returned too.
+    pub(crate) fn finish(
+        mut self,
+        mode: WriteMode,
+        property: (String, String),
+    ) -> Result<(Snapshot, Vec<String>), Error> {
         let (table, id) = (self.table.metadata(), self.id);
         let (version, parent) = (table.format_version(), table.current_snapshot_id());
         let (sequence, first_row) = (table.next_sequence_number(), table.next_row_id());
@@ -113,6 +126,9 @@ impl<'a> NewSnapshot<'a> {
         let next_row = block_on(self.storage, write)?;
         let next_row = next_row.map_err(Error::during("write the manifest list"))?;
 
+        let mut summary =
+            self.changes.summary(mode, table.current_snapshot().map(|it| it.summary()));
+        summary.additional_properties.extend([property]);
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let snapshot = Snapshot::builder()
             .with_snapshot_id(id)

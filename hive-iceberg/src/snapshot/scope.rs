@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use iceberg::spec::{
-    DataContentType, DataFile, ManifestFile, ManifestMetadata, PartitionField, PartitionSpec,
-    TableMetadata, Transform,
+    DataContentType, DataFile, ManifestEntry, ManifestFile, ManifestMetadata, PartitionField,
+    PartitionSpec, TableMetadata, Transform,
 };
 
 use super::values::{Key, Values};
@@ -61,11 +61,12 @@ impl<'a> Scope<'a> {
     }
 
     /// For a delete file, the answer is about the data files of its partition.
-    pub(super) fn overlap_of(&self, file: &DataFile, manifest: &ManifestMetadata) -> Overlap {
+    pub(super) fn overlap_of(&self, entry: &ManifestEntry, manifest: &ManifestMetadata) -> Overlap {
+        let file = entry.data_file();
         self.overlap(|_, field| match place_in(&manifest.partition_spec, field) {
             Some(at) => Some(Values::One(Key::of_partition(file.partition().fields().get(at)?))),
             None if file.content_type() == DataContentType::Data => {
-                self.column_values(file, manifest, field)
+                self.column_values(entry, manifest, field)
             }
             None => None,
         })
@@ -74,12 +75,17 @@ impl<'a> Scope<'a> {
     /// The values of a partition field that a data file's own spec lacks.
     fn column_values(
         &self,
-        file: &DataFile,
+        entry: &ManifestEntry,
         manifest: &ManifestMetadata,
         field: &PartitionField,
     ) -> Option<Values> {
         let column = self.table.current_schema().field_by_id(field.source_id)?;
-        let is_newer_than_file = manifest.schema.field_by_id(column.id).is_none()
+        let file = entry.data_file();
+        // The manifest may be a later copy, and the snapshot that added the file may have expired.
+        let added_in = entry.snapshot_id().and_then(|id| self.table.snapshot_by_id(id));
+        let added_under = added_in.and_then(|it| self.table.schema_by_id(it.schema_id()?));
+        let mut schemas = added_under.into_iter().chain([&manifest.schema]);
+        let is_newer_than_file = schemas.any(|schema| schema.field_by_id(column.id).is_none())
             && !file.value_counts().contains_key(&column.id)
             // A migrated file can have a column before the table does.
             && !self.table.properties().contains_key(NAME_MAPPING);

@@ -1,19 +1,19 @@
 //! Goes through a table's manifests, one at a time, to find conflicts and to remove what an
-//! overwrite replaces.
+//! overwrite replaces. It follows the Java library's `ReplacePartitions`, with the checks for
+//! conflicting data and deletes turned on.
 
 use std::collections::HashSet;
 
 use hive_direct::Storage;
 use hive_model::{TableName, WriteMode};
 use iceberg::spec::{
-    DataContentType, DataFile, Manifest, ManifestContentType, ManifestFile, ManifestMetadata,
-    Snapshot, SnapshotRef, Struct,
+    DataContentType, DataFile, Manifest, ManifestContentType, ManifestEntry, ManifestFile,
+    ManifestMetadata, SnapshotRef, Struct,
 };
 use iceberg::table::Table;
 
 use super::scope::{Overlap, Scope};
-use super::snapshot::NewSnapshot;
-use super::summary::Changes;
+use super::writer::NewSnapshot;
 use crate::Error;
 use crate::blocking::block_on;
 use crate::catalog::tables::{ancestors, check_partition_type};
@@ -23,13 +23,10 @@ pub(crate) struct Overwrite<'a> {
     name: &'a TableName,
     table: &'a Table,
     storage: &'a Storage,
-    mode: WriteMode,
-    files: &'a [DataFile],
     scope: Scope<'a>,
     /// The data files that have been removed so far, and their spec ids and partitions.
     removed_paths: HashSet<String>,
     removed_from: HashSet<(i32, Struct)>,
-    changes: Changes,
 }
 
 /// What an overwrite does with one of the table's files.
@@ -48,44 +45,35 @@ impl<'a> Overwrite<'a> {
         name: &'a TableName,
         table: &'a Table,
         storage: &'a Storage,
-        files: &'a [DataFile],
+        files: &[DataFile],
         mode: WriteMode,
     ) -> Overwrite<'a> {
         let scope = match mode {
             WriteMode::OverwritePartitions => Scope::partitions_of(table.metadata(), files),
             _ => Scope::whole(table.metadata()),
         };
-        let (removed_paths, removed_from, changes) = Default::default();
-        Overwrite { name, table, storage, mode, files, scope, removed_paths, removed_from, changes }
+        let (removed_paths, removed_from) = Default::default();
+        Overwrite { name, table, storage, scope, removed_paths, removed_from }
     }
 
-    /// Writes the snapshot that follows the current one, whose manifests are `current`, and returns
-    /// it with the paths of its new files. It fails if what is replaced has changed since the
-    /// snapshot `base_id`, where `None` is the table before its first snapshot.
-    pub(crate) fn write(
+    /// Puts into `snapshot` what is left of the `current` manifests. It fails if what is replaced
+    /// has changed since the snapshot `base_id`, where `None` is the table before its first one.
+    pub(crate) fn apply(
         mut self,
         current: &[ManifestFile],
         base_id: Option<i64>,
-        property: (String, String),
-    ) -> Result<(Snapshot, Vec<String>), Error> {
-        let (base, table) = (self.base_manifests(base_id)?, self.table.metadata());
-        let mut snapshot = NewSnapshot::new(self.table, self.storage);
+        snapshot: &mut NewSnapshot<'_>,
+    ) -> Result<(), Error> {
+        let base = self.base_manifests(base_id)?;
         // Data files come first, because a delete file's fate depends on theirs.
         for content in [ManifestContentType::Data, ManifestContentType::Deletes] {
             let (base, current) = (live(&base, content), live(current, content));
             if self.affected_files(&base, &current)? != self.affected_files(&current, &base)? {
                 return Err(self.conflict("another writer changed the rows to be replaced"));
             }
-            current.iter().try_for_each(|listed| self.carry_over(listed, &mut snapshot))?;
+            current.iter().try_for_each(|listed| self.carry_over(listed, snapshot))?;
         }
-        snapshot.add(self.files)?;
-        for file in self.files {
-            self.changes.add(file, table.default_partition_spec_id());
-        }
-        let parent = table.current_snapshot().map(|parent| parent.summary());
-        let mut summary = self.changes.summary(self.mode, parent);
-        summary.additional_properties.extend([property]);
-        snapshot.finish(summary)
+        Ok(())
     }
 
     /// The history since the base must be whole. An earlier try of this very commit could otherwise
@@ -143,7 +131,6 @@ impl<'a> Overwrite<'a> {
         let is_removed: Vec<_> = fates.iter().map(|fate| *fate == Fate::Removed).collect();
         for (entry, _) in manifest.entries().iter().zip(&is_removed).filter(|(_, it)| **it) {
             let (file, spec_id) = (entry.data_file(), listed.partition_spec_id);
-            self.changes.remove(file, spec_id);
             if file.content_type() == DataContentType::Data {
                 self.removed_paths.insert(file.file_path().into());
                 self.removed_from.insert((spec_id, file.partition().clone()));
@@ -159,17 +146,18 @@ impl<'a> Overwrite<'a> {
         }
         let manifest = self.read(listed)?;
         let fates = manifest.entries().iter().map(|entry| match entry.is_alive() {
-            true => self.fate(entry.data_file(), listed.partition_spec_id, manifest.metadata()),
+            true => self.fate(entry, listed.partition_spec_id, manifest.metadata()),
             false => Fate::Untouched,
         });
         let fates = fates.collect();
         Ok(Some((manifest, fates)))
     }
 
-    fn fate(&self, file: &DataFile, spec_id: i32, manifest: &ManifestMetadata) -> Fate {
+    fn fate(&self, entry: &ManifestEntry, spec_id: i32, manifest: &ManifestMetadata) -> Fate {
+        let file = entry.data_file();
         let is_global = file.content_type() == DataContentType::EqualityDeletes
             && manifest.partition_spec.is_unpartitioned();
-        match (self.scope.overlap_of(file, manifest), file.referenced_data_file()) {
+        match (self.scope.overlap_of(entry, manifest), file.referenced_data_file()) {
             (Overlap::All, _) => Fate::Removed,
             (Overlap::None, _) => Fate::Untouched,
             _ if file.content_type() == DataContentType::Data => Fate::Mixed,

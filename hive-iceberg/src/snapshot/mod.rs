@@ -1,0 +1,13 @@
+//! The snapshots that the Iceberg crate cannot make: overwrites, and appends in format version 1.
+
+mod overwrite;
+mod scope;
+mod summary;
+mod values;
+mod version_1;
+mod writer;
+
+pub(crate) use overwrite::Overwrite;
+pub(crate) use summary::mode_of;
+pub(crate) use version_1::with_file_counts;
+pub(crate) use writer::NewSnapshot;
