@@ -68,12 +68,19 @@ def read(lake, table, **more):
     return lake.table(table, route="direct", **more).to_arrow()
 
 
-def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake, monkeypatch):
+@pytest.fixture
+def catalog(lab, monkeypatch):
+    """pyiceberg's catalog on the lab's metastore."""
+
     # pyiceberg makes a call that Hive 4.0.1 has dropped.
     def get_table(client, dbname, tbl_name):
         return client.get_table_req(GetTableRequest(dbname, tbl_name)).table
 
     monkeypatch.setattr(Client, "get_table", get_table)
+    return HiveCatalog("lab", uri=lab.facts["metastore"])
+
+
+def test_pyiceberg_reads_our_commits_and_we_read_its(lake, catalog):
     lake.iceberg().create(
         "py_shared",
         SCHEMA,
@@ -86,7 +93,6 @@ def test_pyiceberg_reads_our_commits_and_we_read_its(lab, lake, monkeypatch):
     assert (first.rows, first.files) == (3, 3)
     then = datetime.now(UTC)
 
-    catalog = HiveCatalog("lab", uri=lab.facts["metastore"])
     theirs = catalog.load_table("default.py_shared")
     assert ordered(theirs.scan().to_arrow()) == everyday(0, 1, 2)
     assert ordered(theirs.scan(row_filter="price > -1234567890123455.0000").to_arrow()) == everyday(
@@ -173,6 +179,49 @@ def test_rays_tasks_write_files_and_the_driver_commits_once(lab, lake, options, 
     (folder / "data/q=0").rename(folder / "data/away")
     rows = pinned.filter(expr=col("q") == 1).take_all()
     assert sorted(row["id"] for row in rows) == list(range(5000, 10_000))
+
+
+def test_rays_sink_overwrites_and_pyiceberg_is_the_rival(lake, options, context, catalog):
+    def rows(*ids):
+        return pa.Table.from_pylist(everyday(*ids), SCHEMA)
+
+    def sink(mode, **more):
+        return IcebergDatasink("ray_replaced", mode=mode, **more, **options)
+
+    def check(*ids):
+        assert ordered(theirs.refresh().scan().to_arrow()) == everyday(*ids)
+        assert ordered(read(lake, "ray_replaced")) == everyday(*ids)
+
+    # An id's remainder by 3 decides its region, and a remainder of 1 gives NULL.
+    lake.iceberg().create("ray_replaced", SCHEMA, partition_by=["region", "day(moment)"])
+    theirs = catalog.load_table("default.ray_replaced")
+    theirs.append(rows(0, 1, 2))
+    partitions, whole = sink("overwrite_partitions"), sink("overwrite")
+    theirs.append(rows(5))
+    ray.data.from_arrow([rows(3), rows(4, 6)]).write_datasink(partitions)
+    with pytest.raises(hive_reader.ConflictError, match="another writer"):
+        ray.data.from_arrow(rows(7)).write_datasink(whole)
+    check(2, 3, 4, 5, 6)
+    assert len(theirs.snapshots()) == 3
+    assert theirs.current_snapshot().snapshot_id == partitions.appended.snapshot_id
+
+    nothing = ray.data.from_arrow(rows(7)).filter(expr=col("Id") < 0)
+    with pytest.raises(hive_reader.InvalidInputError, match="allow_empty"):
+        nothing.write_datasink(sink("overwrite"))
+    nothing.write_datasink(sink("overwrite_partitions", allow_empty=True))
+    check(2, 3, 4, 5, 6)
+    ray.data.from_arrow(rows(8, 9)).write_datasink(sink("overwrite"))
+    check(8, 9)
+    nothing.write_datasink(sink("overwrite", allow_empty=True))
+    check()
+    theirs.append(rows(1))
+    check(1)
+
+    with pytest.raises(hive_reader.InvalidInputError, match="must be one of"):
+        sink("create")
+    lake.iceberg().create("ray_flat", "id int")
+    with pytest.raises(hive_reader.InvalidInputError, match="is not partitioned"):
+        IcebergDatasink("ray_flat", mode="overwrite_partitions", **options)
 
 
 def test_rays_own_readers_resolve_names(lab, lake, options, context, tmp_path):

@@ -1,4 +1,4 @@
-"""Appends a Ray Dataset to an Iceberg table."""
+"""Writes a Ray Dataset to an Iceberg table."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from ray.data import DataContext, Datasink
 from ray.data.block import BlockAccessor
 
 from .._config import Config, Option
-from .._errors import UnsupportedError
+from .._errors import InvalidInputError, UnsupportedError
 from .._iceberg import Appended, write_files
 from ._credentials import SINGLE_NODE_WARNING, Credentials
 
+_MODES = ("append", "overwrite", "overwrite_partitions")
 _ERRORED_BLOCKS_MESSAGE = (
     "max_errored_blocks would hide a failed task, and part of the rows would be committed; set it "
     "to 0"
@@ -21,24 +22,49 @@ _ERRORED_BLOCKS_MESSAGE = (
 
 
 class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
-    """Appends to an Iceberg table. Tasks write files, and the driver adds them in one commit.
+    """Writes to an Iceberg table. Tasks write files, and the driver adds them in one commit.
 
         dataset.write_datasink(IcebergDatasink("sales.orders", metastore="thrift://hms:9083"))
 
     Tasks need access only to storage, and may be retried. If a task still fails after its retries,
-    no row is added.
+    the table is left as it was.
     """
 
     appended: Appended | None = None
     """The outcome of the latest write."""
 
-    def __init__(self, table: str, *, url: str | None = None, **options: Option) -> None:
-        """Opens an existing table. `url` and `options` are as for `hive_reader.connect`."""
+    def __init__(
+        self,
+        table: str,
+        *,
+        mode: str = "append",
+        allow_empty: bool = False,
+        url: str | None = None,
+        **options: Option,
+    ) -> None:
+        """Opens an existing table. `url` and `options` are as for `hive_reader.connect`.
+
+        Args:
+            table: `table` or `database.table`.
+            mode: `"append"`, `"overwrite"` to replace every row, or `"overwrite_partitions"` to
+                replace the partitions that the new rows are in. An overwrite raises
+                `ConflictError` if what it replaces has changed since this sink was made.
+            allow_empty: Whether an overwrite may have no rows. `"overwrite"` then empties the
+                table.
+        """
+        if mode not in _MODES:
+            raise InvalidInputError(f"`mode` must be one of {', '.join(_MODES)}")
+        self._mode = mode
+        self._needs_rows = mode != "append" and not allow_empty
         _check_context(DataContext.get_current())
         config = Config.of(url, options)
         hive = config.open()
         self._iceberg = hive.iceberg()
         self._destination = self._iceberg.prepare(table)
+        if mode == "overwrite_partitions":
+            # With no files this changes nothing, but it refuses an unpartitioned table before any
+            # task runs.
+            self._iceberg.commit(self._destination, [], mode)
         self._credentials = Credentials.for_splits(config, hive)
         if self._credentials.stay_on_driver_node:
             warnings.warn(SINGLE_NODE_WARNING, stacklevel=2)
@@ -62,8 +88,13 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
     def on_write_complete(self, write_result: Any) -> None:
         if None in write_result.write_returns:
             raise UnsupportedError(_ERRORED_BLOCKS_MESSAGE)
+        if self._needs_rows and write_result.num_rows == 0:
+            raise InvalidInputError(
+                f"the Dataset has no rows, so `{self._mode}` left the table as it was; pass "
+                "allow_empty=True if that is intended"
+            )
         self.appended = Appended(
-            *self._iceberg.commit(self._destination, write_result.write_returns)
+            *self._iceberg.commit(self._destination, write_result.write_returns, self._mode)
         )
 
     def __getstate__(self) -> dict[str, object]:
