@@ -31,6 +31,11 @@ pub(crate) trait TaskReader: Send + Sync {
         output: &Output,
     ) -> Result<Vec<usize>, Error>;
 
+    /// The positions of the output columns that `row_group` can give in a compact form at no cost.
+    fn compact_columns(&self, _row_group: RowGroup) -> Result<Vec<usize>, Error> {
+        Ok(Vec::new())
+    }
+
     /// Reads a row group in the output's types, without deleted rows. The caller applies the limit.
     fn read<'a>(
         &'a self,
@@ -61,6 +66,8 @@ pub(crate) struct Pruned {
 /// The form in which a scan wants its rows. Text is `Utf8` here, and a batch may give it as views.
 pub(crate) struct Output {
     pub(crate) fetched_schema: SchemaRef,
+    /// The positions of the columns that a filtered batch may give as a dictionary or `Decimal64`.
+    pub(crate) compact_columns: Vec<usize>,
     pub(crate) options: Options,
     pub(crate) order: Order,
 }

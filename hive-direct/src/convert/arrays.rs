@@ -30,6 +30,15 @@ impl Converter {
         target: &DataType,
     ) -> Result<ArrayRef, ConversionError> {
         match conversion {
+            // A decoder gives these types only for a column that needs no conversion.
+            _ if conversion.keeps_compact_form()
+                && matches!(
+                    array.data_type(),
+                    DataType::Dictionary(..) | DataType::Decimal64(..)
+                ) =>
+            {
+                Ok(array.clone())
+            }
             Conversion::Null => Ok(new_null_array(target, array.len())),
             Conversion::Keep | Conversion::Days => Ok(array.clone()),
             Conversion::Bytes => Ok(cast(array, target)?),
@@ -97,6 +106,17 @@ impl Converter {
             (Value::Int(value), _) => cast(&integers(*value as i64), target)?,
             (Value::Binary(bytes), _) => Arc::new(BinaryArray::new_repeated(bytes, rows)),
         })
+    }
+}
+
+impl Conversion {
+    /// Whether this leaves text or decimals as they are, so that they can stay in a compact form.
+    pub(crate) fn keeps_compact_form(&self) -> bool {
+        matches!(
+            self,
+            Conversion::Text { length: None, .. }
+                | Conversion::Decimal { digits: 0, may_overflow: false }
+        )
     }
 }
 

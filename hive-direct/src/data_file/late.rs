@@ -57,7 +57,7 @@ impl<'a> DataFile<'a> {
         let sources = tested.iter().map(|(_, source, _)| source);
         let sources: Vec<_> = sources.chain(self.deletes.compared_columns()).collect();
         let (Batches { batches, writer_zone }, column_indices) =
-            self.read_stored(row_group, &sources, candidates.as_ref())?;
+            self.read_stored(row_group, &sources, &[], candidates.as_ref())?;
         let converter = Converter { options: output.options, writer_zone };
 
         let (mut passed, mut count) = (BooleanBufferBuilder::new(0), 0);

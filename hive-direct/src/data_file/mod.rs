@@ -6,7 +6,8 @@ mod late;
 use std::mem;
 
 use arrow_buffer::BooleanBuffer;
-use hive_model::{Field, member_path};
+use arrow_schema::DECIMAL64_MAX_PRECISION;
+use hive_model::{Field, HiveType, member_path};
 use hive_planner::{Bounds, Deletes, FileTask, RowGroup, ScanSpec};
 
 use crate::convert::{Conversion, ConversionError, Converter};
@@ -119,6 +120,7 @@ impl<'a> DataFile<'a> {
         &self,
         row_group: RowGroup,
         sources: &[&ColumnSource],
+        compact_columns: &[usize],
         selection: Option<&BooleanBuffer>,
     ) -> Result<(Batches<'_>, Vec<usize>), Error> {
         let is_string = |source: &&ColumnSource| {
@@ -128,10 +130,37 @@ impl<'a> DataFile<'a> {
         let projection = Projection {
             column_indices: &indices,
             string_columns: &column_indices(sources.iter().copied().filter(is_string)),
+            compact_columns,
             needs: &|column, path| sources.iter().any(|source| source.reads(column, path)),
             max_rows: self.max_rows(),
         };
         Ok((self.file.read(row_group, &projection, selection)?, indices))
+    }
+
+    /// The file's column for the fetched column at this position, if a compact form can hold its values.
+    fn compactable(&self, at: usize) -> Option<usize> {
+        let is_wide = matches!(self.spec.fetched()[at].hive_type, HiveType::Decimal { precision, .. } if precision > DECIMAL64_MAX_PRECISION);
+        match &self.sources[at] {
+            ColumnSource::Column(index, how) if how.keeps_compact_form() && !is_wide => {
+                Some(*index)
+            }
+            _ => None,
+        }
+    }
+
+    /// The file's columns to decode in a compact form. Filters and deletes cannot test that form, so
+    /// unless they have been applied, their columns are left out.
+    fn decoded_compact(&self, output: &Output, is_filtered: bool) -> Vec<usize> {
+        let mut columns: Vec<_> =
+            output.compact_columns.iter().filter_map(|at| self.compactable(*at)).collect();
+        if !is_filtered && !columns.is_empty() {
+            let tested = self.spec.residual().map(|it| self.tested_columns(it)).unwrap_or_default();
+            let tested = tested.iter().map(|(_, source, _)| source);
+            let tested = column_indices(tested.chain(self.deletes.compared_columns()));
+            columns.retain(|index| !tested.contains(index));
+        }
+        columns.sort();
+        columns
     }
 
     /// Refuses whatever the footers show would fail a read of `row_groups`.
@@ -215,6 +244,14 @@ impl TaskReader for DataFile<'_> {
         Ok(columns)
     }
 
+    fn compact_columns(&self, row_group: RowGroup) -> Result<Vec<usize>, Error> {
+        self.check_as_planned(row_group)?;
+        let is_compact = |at: &usize| {
+            self.compactable(*at).is_some_and(|index| self.file.is_compact(row_group.index, index))
+        };
+        Ok((0..self.spec.output_columns().len()).filter(is_compact).collect())
+    }
+
     fn read<'a>(
         &'a self,
         row_group: RowGroup,
@@ -237,8 +274,9 @@ impl TaskReader for DataFile<'_> {
         }
         let converted = sources.len();
         sources.extend(self.deletes.compared_columns().filter(|_| late_filter.is_none()));
+        let compact = self.decoded_compact(output, late_filter.is_some());
         let (Batches { batches, writer_zone }, column_indices) =
-            self.read_stored(row_group, &sources, selection.as_ref())?;
+            self.read_stored(row_group, &sources, &compact, selection.as_ref())?;
         let converter = Converter { options: output.options, writer_zone };
         let batches = batches.map(move |batch| {
             let Batch { arrays, rows } = match late_filter {

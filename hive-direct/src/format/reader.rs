@@ -83,6 +83,12 @@ pub(crate) trait FileReader: Send + Sync {
         Ok(None)
     }
 
+    /// Whether a top-level column is stored as a small dictionary of text, or as decimals of at most
+    /// 64 bits, and [`FileReader::decode`] can keep that form.
+    fn is_compact(&self, _row_group: usize, _column_index: usize) -> bool {
+        false
+    }
+
     /// Decodes the selected rows of at least one column. There is at least one such row.
     fn decode(
         &self,
@@ -132,6 +138,8 @@ pub(crate) struct Projection<'a> {
     pub(crate) column_indices: &'a [usize],
     /// The columns that any batch may give as `Utf8View`.
     pub(crate) string_columns: &'a [usize],
+    /// The columns that any batch may give as a dictionary of `Utf8`, or as `Decimal64`.
+    pub(crate) compact_columns: &'a [usize],
     /// Whether the part of a column at a path is needed. A struct's member that is not may be given
     /// as an array of the type `Null`.
     pub(crate) needs: &'a (dyn Fn(usize, &[usize]) -> bool + Sync),
@@ -156,7 +164,13 @@ impl<'a> Projection<'a> {
     /// These columns with all their members, and with no views.
     pub(crate) fn whole(column_indices: &'a [usize]) -> Projection<'a> {
         let max_rows = MAX_BATCH_ROWS;
-        Projection { column_indices, string_columns: &[], needs: &|_, _| true, max_rows }
+        Projection {
+            column_indices,
+            string_columns: &[],
+            compact_columns: &[],
+            needs: &|_, _| true,
+            max_rows,
+        }
     }
 }
 

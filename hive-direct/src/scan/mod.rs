@@ -1,5 +1,6 @@
 //! The scan loop. Each thread reads one row group at a time, filters its rows and counts the limit.
 
+mod compact;
 mod join;
 mod turns;
 
@@ -14,7 +15,6 @@ use hive_planner::{DirectScan, FileTask, Order, RowGroup, ScanSpec};
 
 use self::join::Joiner;
 use self::turns::Turns;
-use crate::convert::text_as;
 use crate::error::{Error, from_arrow};
 use crate::format::Batch;
 use crate::panics::{catch_in_file, with_panics_shown};
@@ -39,6 +39,12 @@ pub trait Sink: Sync {
     /// Whether the next batch should have `Utf8View` where the schema has `Utf8`. A consumer that
     /// wants views may show itself only after the read has started.
     fn takes_views(&self) -> bool {
+        false
+    }
+
+    /// Whether the schema may have a dictionary for a column of text, and `Decimal64` for one of
+    /// decimals. It has them where that is how the files store the column. This is asked once.
+    fn takes_compact_types(&self) -> bool {
         false
     }
 }
@@ -73,9 +79,15 @@ pub fn read_into(
     let opener = table::task_opener(scan, storage);
     let has_views = std::mem::take(&mut options.string_views);
     let fetched_schema = hive_arrow::schema(spec.fetched(), options).map_err(from_arrow)?.into();
-    let mut output = Output { fetched_schema, options, order };
+    let mut output = Output { fetched_schema, compact_columns: Vec::new(), options, order };
     output.fetched_schema = timestamp_units::choose(scan, &*opener, &output)?;
-    let fields = &output.fetched_schema.fields()[..spec.output_columns().len()];
+    let mut fields = output.fetched_schema.fields()[..spec.output_columns().len()].to_vec();
+    if sink.takes_compact_types() {
+        output.compact_columns = compact::choose(scan, &*opener)?;
+    }
+    for at in &output.compact_columns {
+        fields[*at] = compact::field(&fields[*at]).into();
+    }
     let schema_with_views =
         Arc::new(Schema::new(fields.iter().map(with_views).collect::<Fields>()));
     let schema = if has_views { schema_with_views.clone() } else { Arc::new(Schema::new(fields)) };
@@ -221,7 +233,7 @@ impl<'a> Scanner<'a> {
         let schema = if self.sink.takes_views() { &self.schema_with_views } else { &self.schema };
         let mut columns: Vec<_> = arrays.iter().zip(schema.fields()).collect();
         let arrays = workers::map_columns(&mut columns, &|(array, field)| {
-            text_as(
+            compact::as_field(
                 if array.len() > rows { array.slice(0, rows) } else { Arc::clone(array) },
                 field,
             )

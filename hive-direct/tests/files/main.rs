@@ -4,6 +4,7 @@
 mod acid;
 mod avro;
 mod batch_sizes;
+mod compact;
 mod decoders;
 mod indexes;
 mod json;

@@ -16,7 +16,7 @@ use parquet::file::page_index::column_index::ColumnIndexMetaData;
 use parquet::file::page_index::index_reader::{read_columns_indexes, read_offset_indexes};
 use parquet::file::page_index::offset_index::PageLocation;
 
-use super::flat::FlatColumn;
+use super::flat::{FlatColumn, Form};
 use super::pages::{Pages, Source, count_pages, extent};
 use super::{ParquetFile, statistics};
 use crate::error::Error;
@@ -154,7 +154,7 @@ impl ParquetFile {
             source,
             locations: None,
         };
-        Ok(FlatColumn::new(&pages, data_type, false).and_then(FlatColumn::into_entries))
+        Ok(FlatColumn::new(&pages, data_type, Form::Plain).and_then(FlatColumn::into_entries))
     }
 
     fn has_trusted_writer(&self) -> bool {

@@ -168,6 +168,12 @@ impl FileReader for ParquetFile {
         self.read_dictionary(group, column_index)
     }
 
+    fn is_compact(&self, group: usize, column_index: usize) -> bool {
+        let columns = [column_index];
+        let data_type = self.fields()[column_index].data_type();
+        self.chunks(group, &columns).next().is_some_and(|it| flat::is_compact(it, data_type))
+    }
+
     fn check_decodable(&self, groups: &[RowGroup], column_indices: &[usize]) -> Result<(), Error> {
         groups.iter().try_for_each(|group| {
             self.chunks(group.index, column_indices)

@@ -11,7 +11,7 @@ use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
 use parquet::basic::Encoding;
 use parquet::file::metadata::ColumnChunkMetaData;
 
-use super::flat::{FlatColumn, Stop};
+use super::flat::{FlatColumn, Form, Stop};
 use super::pages::{Pages, Source, extent, plan_pages};
 use super::{ParquetFile, children, count_leaves, library, sizing};
 use crate::error::{Error, undecodable};
@@ -192,9 +192,12 @@ fn open_columns<'a>(
     for (((at, leaf), locations), region) in leaves.into_iter().zip(locations).zip(regions) {
         let (chunk, source) = (Arc::new(row_group.column(leaf).clone()), Source(region.into()));
         let (column, pages) = (&mut columns[at], Pages { chunk, rows, source, locations });
-        let may_give_views =
-            projection.string_columns.binary_search(&projection.column_indices[at]).is_ok();
-        column.flat = FlatColumn::new(&pages, column.data_type, may_give_views);
+        let form = match &projection.column_indices[at] {
+            index if projection.compact_columns.binary_search(index).is_ok() => Form::Compact,
+            index if projection.string_columns.binary_search(index).is_ok() => Form::Views,
+            _ => Form::Plain,
+        };
+        column.flat = FlatColumn::new(&pages, column.data_type, form);
         column.leaves.push((leaf, pages));
     }
     Ok(columns)

@@ -15,13 +15,6 @@ use super::{Values, are_below, spread};
 
 /// A collector that gives `data_type`, which is the library's type for the column.
 pub(super) fn values(column: &ColumnDescriptor, data_type: &DataType) -> Option<Box<dyn Values>> {
-    fn of<T: ArrowPrimitiveType, const WIDTH: usize>(
-        data_type: &DataType,
-        convert: impl Fn([u8; WIDTH]) -> T::Native + Send + 'static,
-    ) -> Option<Box<dyn Values>> {
-        let (data_type, dictionary, values) = (data_type.clone(), Bytes::new(), Vec::new());
-        Some(Box::new(Fixed::<T, _, WIDTH> { data_type, convert, dictionary, values }))
-    }
     macro_rules! decimal_of_width {
         ($($width:literal)*) => {
             match column.type_length() {
@@ -56,6 +49,37 @@ pub(super) fn values(column: &ColumnDescriptor, data_type: &DataType) -> Option<
         }
         _ => None,
     }
+}
+
+/// A collector that gives `Decimal64`, for a column of decimals that are stored in at most 64 bits.
+pub(super) fn narrow_decimals(
+    column: &ColumnDescriptor,
+    data_type: &DataType,
+) -> Option<Box<dyn Values>> {
+    let &DataType::Decimal128(precision, scale) = data_type else { return None };
+    let narrow = &DataType::Decimal64(precision, scale);
+    macro_rules! of_width {
+        ($($width:literal)*) => {
+            match column.type_length() {
+                $($width => of::<Decimal64Type, $width>(narrow, |bytes| big_endian(bytes) as i64),)*
+                _ => None,
+            }
+        };
+    }
+    match column.physical_type() {
+        Physical::INT32 => of::<Decimal64Type, 4>(narrow, |bytes| i32::from_le_bytes(bytes).into()),
+        Physical::INT64 => of::<Decimal64Type, 8>(narrow, i64::from_le_bytes),
+        Physical::FIXED_LEN_BYTE_ARRAY => of_width!(1 2 3 4 5 6 7 8),
+        _ => None,
+    }
+}
+
+fn of<T: ArrowPrimitiveType, const WIDTH: usize>(
+    data_type: &DataType,
+    convert: impl Fn([u8; WIDTH]) -> T::Native + Send + 'static,
+) -> Option<Box<dyn Values>> {
+    let (data_type, dictionary, values) = (data_type.clone(), Bytes::new(), Vec::new());
+    Some(Box::new(Fixed::<T, _, WIDTH> { data_type, convert, dictionary, values }))
 }
 
 struct Fixed<T: ArrowPrimitiveType, F, const WIDTH: usize> {

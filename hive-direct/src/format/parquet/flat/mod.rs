@@ -18,11 +18,25 @@ use parquet::file::metadata::ColumnChunkMetaData;
 
 use self::hybrid::Hybrid;
 use self::text::Text;
-use super::pages::Pages;
+use super::pages::{Pages, count_pages};
 use crate::format::reader::MAX_BATCH_ROWS;
 
 /// If at most one value in this many is picked, unpacking only those is quicker than unpacking all.
 const FEW_PICKS: usize = 5;
+
+/// An engine prepares a dictionary anew for each batch, so a larger one would save it nothing.
+const MAX_COMPACT_DICTIONARY_BYTES: i64 = 32 << 10;
+
+/// What a batch may be, besides an array of the library's type for the column.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Form {
+    #[default]
+    Plain,
+    /// Text may be views of its dictionary.
+    Views,
+    /// Text may stay a dictionary, and decimals may be `Decimal64`.
+    Compact,
+}
 
 /// Why a batch could not be decoded here.
 pub(super) enum Stop {
@@ -71,16 +85,12 @@ struct DataPage {
 impl FlatColumn {
     /// Whether [`FlatColumn::new`] takes this chunk, which the library would give as `data_type`.
     pub(super) fn decodes(chunk: &ColumnChunkMetaData, data_type: &DataType) -> bool {
-        values(chunk, data_type, false).is_some()
+        values(chunk, data_type, Form::Plain).is_some()
     }
 
     /// Returns `None` for a column whose type only the library decodes.
-    pub(super) fn new(
-        pages: &Pages,
-        data_type: &DataType,
-        may_give_views: bool,
-    ) -> Option<FlatColumn> {
-        let values = values(&pages.chunk, data_type, may_give_views)?;
+    pub(super) fn new(pages: &Pages, data_type: &DataType, form: Form) -> Option<FlatColumn> {
+        let values = values(&pages.chunk, data_type, form)?;
         Some(FlatColumn {
             pages: pages.clone(),
             reader: pages.open().ok()?,
@@ -267,10 +277,24 @@ impl FlatColumn {
     }
 }
 
+/// Whether [`Form::Compact`] would suit this chunk, as far as the footer shows.
+pub(super) fn is_compact(chunk: &ColumnChunkMetaData, data_type: &DataType) -> bool {
+    let is_small =
+        |start| chunk.data_page_offset().saturating_sub(start) <= MAX_COMPACT_DICTIONARY_BYTES;
+    FlatColumn::decodes(chunk, data_type)
+        && match data_type {
+            DataType::Binary => {
+                chunk.dictionary_page_offset().is_some_and(is_small)
+                    && count_pages(chunk).is_none_or(|(_, plain)| plain == 0)
+            }
+            _ => fixed::narrow_decimals(chunk.column_descr(), data_type).is_some(),
+        }
+}
+
 fn values(
     chunk: &ColumnChunkMetaData,
     data_type: &DataType,
-    may_give_views: bool,
+    form: Form,
 ) -> Option<Box<dyn Values>> {
     let is_rare = |encoding| {
         use Encoding::{
@@ -284,7 +308,12 @@ fn values(
     match (chunk.column_type(), data_type) {
         // Some writers do not list every encoding, so each page is checked too.
         _ if chunk.encodings().any(is_rare) => None,
-        (Physical::BYTE_ARRAY, DataType::Binary) => Some(Box::new(Text::new(may_give_views))),
+        (Physical::BYTE_ARRAY, DataType::Binary) => Some(Box::new(Text::new(form))),
+        _ if form == Form::Compact
+            && let Some(narrow) = fixed::narrow_decimals(chunk.column_descr(), data_type) =>
+        {
+            Some(narrow)
+        }
         _ => fixed::values(chunk.column_descr(), data_type),
     }
 }

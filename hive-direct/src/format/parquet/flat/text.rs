@@ -1,14 +1,18 @@
-//! Collects text and bytes. A batch that is wholly from a dictionary of UTF-8 can be views of it.
+//! Collects text and bytes. A batch that is wholly from a dictionary of UTF-8 can be views of it,
+//! or keys into it.
 
 use std::mem;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, BinaryArray, StringArray, StringViewArray, UInt32Array};
+use arrow_array::{
+    ArrayRef, BinaryArray, DictionaryArray, StringArray, StringViewArray, UInt32Array,
+};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
+use arrow_schema::DataType;
 use arrow_select::take::take;
 use bytes::{Buf, Bytes};
 
-use super::{Values, are_below, spread};
+use super::{Form, Values, are_below, spread};
 
 /// A short value is copied as a block of this size, which takes no call and no unpredictable branch.
 const BLOCK: usize = 48;
@@ -19,7 +23,7 @@ const MAX_RESERVED_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub(super) struct Text {
-    may_give_views: bool,
+    form: Form,
     dictionary: Option<Dictionary>,
     /// The dictionary's indices for the values that follow those in `cells`.
     indices: Vec<u32>,
@@ -33,7 +37,7 @@ struct Dictionary {
     page: Bytes,
     /// Where each entry's length is in the page, and last where the entries end.
     places: Vec<u32>,
-    /// The entries as an array, of views if they may be. It is made once a batch has many of them.
+    /// The entries as an array, in the form that is wanted. It is made once a batch has many of them.
     entries: Option<ArrayRef>,
 }
 
@@ -45,8 +49,8 @@ struct Cells {
 }
 
 impl Text {
-    pub(super) fn new(may_give_views: bool) -> Text {
-        Text { may_give_views, ..Text::default() }
+    pub(super) fn new(form: Form) -> Text {
+        Text { form, ..Text::default() }
     }
 
     fn copy_entries(&mut self) -> Option<()> {
@@ -67,14 +71,15 @@ impl Dictionary {
         self.places.len() - 1
     }
 
-    fn to_array(&self, may_give_views: bool) -> Option<ArrayRef> {
+    fn to_array(&self, form: Form) -> Option<ArrayRef> {
         let mut cells = Cells::default();
         cells.reserve(self.len(), self.page.len() as f32 / self.len() as f32);
         cells.push_plain(&mut self.page.clone(), self.len(), None)?;
         let bytes = cells.finish(None)?;
-        let text = may_give_views.then(|| StringArray::try_from_binary(bytes.clone()).ok());
+        let text = (form != Form::Plain).then(|| StringArray::try_from_binary(bytes.clone()).ok());
         Some(match text.flatten() {
-            Some(text) => Arc::new(StringViewArray::from(&text)),
+            Some(text) if form == Form::Views => Arc::new(StringViewArray::from(&text)),
+            Some(text) => Arc::new(text),
             None => Arc::new(bytes),
         })
     }
@@ -119,11 +124,16 @@ impl Values for Text {
             && self.cells.starts.is_empty()
             && self.indices.len() > dictionary.len() / ENTRIES_PER_ROW
         {
-            let entries =
-                dictionary.entries.take().or_else(|| dictionary.to_array(self.may_give_views))?;
+            let entries = dictionary.entries.take().or_else(|| dictionary.to_array(self.form))?;
             let indices = spread(mem::take(&mut self.indices), nulls.as_ref());
             let indices = UInt32Array::try_new(indices.into(), nulls).ok()?;
-            return take(dictionary.entries.insert(entries), &indices, None).ok();
+            let entries = dictionary.entries.insert(entries);
+            return match entries.data_type() {
+                DataType::Utf8 => {
+                    Some(Arc::new(DictionaryArray::try_new(indices, entries.clone()).ok()?))
+                }
+                _ => take(entries, &indices, None).ok(),
+            };
         }
         self.copy_entries()?;
         self.row_bytes = self.cells.bytes.len() as f32 / self.rows.max(1) as f32;
