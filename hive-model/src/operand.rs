@@ -1,7 +1,7 @@
 //! The values that a filter computes from a column, and how two of them are compared.
 
-use crate::text::{self, NANOS_PER_SECOND, SECONDS_PER_DAY};
-use crate::{Field, HiveType, Value, letter_case};
+use crate::text::{NANOS_PER_SECOND, SECONDS_PER_DAY};
+use crate::{Field, HiveType, Value, lenient_time, letter_case};
 
 const NANOS_PER_DAY: i128 = NANOS_PER_SECOND as i128 * SECONDS_PER_DAY as i128;
 const MAX_DECIMAL_DIGITS: u8 = 38;
@@ -16,6 +16,8 @@ pub enum Function {
     /// `date_add`, which gives a date from a date, a timestamp or text. It also stands for
     /// `date_sub` and `to_date`.
     AddDays(i32),
+    /// The cast that Hive applies to text which is compared with a timestamp.
+    ToTimestamp,
 }
 
 /// A column or a struct's member, and the functions that are applied to it.
@@ -46,6 +48,7 @@ impl Function {
             Function::AddDays(_) => (argument.is_text()
                 || matches!(argument, HiveType::Date | HiveType::Timestamp))
             .then_some(HiveType::Date),
+            Function::ToTimestamp => argument.is_text().then_some(HiveType::Timestamp),
         }
     }
 
@@ -54,9 +57,12 @@ impl Function {
         match (self, value) {
             (Function::Lower, Value::Text(text)) => Some(fit(letter_case::lower(text), argument)),
             (Function::Upper, Value::Text(text)) => Some(fit(letter_case::upper(text), argument)),
+            (Function::ToTimestamp, Value::Text(text)) => {
+                lenient_time::timestamp(text).map(Value::Int)
+            }
             (Function::AddDays(days), _) => {
                 let day = match (value, argument) {
-                    (Value::Text(text), _) => leading_date(text)?.into(),
+                    (Value::Text(text), _) => lenient_time::date(text)?.0.into(),
                     (Value::Int(nanos), HiveType::Timestamp) => nanos.div_euclid(NANOS_PER_DAY),
                     (Value::Int(day), _) => *day,
                     _ => return None,
@@ -64,6 +70,15 @@ impl Function {
                 Some(Value::Int(day + i128::from(days)))
             }
             _ => None,
+        }
+    }
+
+    /// The type of the result, unless that is the argument's.
+    fn fixed_type(self) -> Option<&'static HiveType> {
+        match self {
+            Function::Lower | Function::Upper => None,
+            Function::AddDays(_) => Some(&HiveType::Date),
+            Function::ToTimestamp => Some(&HiveType::Timestamp),
         }
     }
 }
@@ -74,6 +89,7 @@ impl std::fmt::Debug for Function {
             Function::Lower => "Lower",
             Function::Upper => "Upper",
             Function::AddDays(_) => "AddDays(<redacted>)",
+            Function::ToTimestamp => "ToTimestamp",
         })
     }
 }
@@ -81,10 +97,7 @@ impl std::fmt::Debug for Function {
 impl Operand {
     /// The type of the operand's values.
     pub fn hive_type(&self) -> &HiveType {
-        match self.functions.last() {
-            Some(Function::AddDays(_)) => &HiveType::Date,
-            _ => &self.field.hive_type,
-        }
+        self.functions.last().and_then(|last| last.fixed_type()).unwrap_or(&self.field.hive_type)
     }
 
     /// The operand's value in a row where the column has `value`. `None` is NULL.
@@ -92,9 +105,7 @@ impl Operand {
         let mut argument = &self.field.hive_type;
         for function in &self.functions {
             value = function.apply(argument, &value)?;
-            if let Function::AddDays(_) = function {
-                argument = &HiveType::Date;
-            }
+            argument = function.fixed_type().unwrap_or(argument);
         }
         Some(value)
     }
@@ -167,15 +178,4 @@ fn fit(mut text: String, hive_type: &HiveType) -> Value {
         text.truncate(text.trim_end_matches(' ').len());
     }
     Value::Text(text)
-}
-
-/// Reads the date that text starts with, as Hive 4 does. Leading zeros may be missing, and anything
-/// but a digit may follow.
-fn leading_date(text: &str) -> Option<i32> {
-    let mut parts = text.trim_start_matches(|c| c <= ' ').splitn(3, '-');
-    let (year, month, rest) = (parts.next()?, parts.next()?, parts.next()?);
-    let day = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-    let fits = |(part, most): &(&str, usize)| (1..=*most).contains(&part.len());
-    [(year, 4), (month, 2), (day, 2)].iter().all(fits).then_some(())?;
-    text::date(format!("{year:0>4}-{month:0>2}-{day:0>2}").as_bytes())
 }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Not;
 
-use crate::Function;
 use crate::text::format_date;
+use crate::{Function, Shift};
 
 /// Names a column in a [`Predicate`], in any letter case, with or without backticks.
 ///
@@ -75,9 +75,9 @@ pub enum Literal {
     Text(String),
     /// The text of a `DATE` or `TIMESTAMP` literal. It is a date if it has no time of day.
     Time(String),
-    /// The date that is this many days after the server's current date. [`Predicate::settle`]
-    /// replaces it when the read is planned.
-    DaysFromToday(i32),
+    /// The server's current date, moved by each of these in turn. [`Predicate::settle`] replaces it
+    /// when the read is planned.
+    FromToday(Vec<Shift>),
     /// Bytes.
     Binary(Vec<u8>),
 }
@@ -137,7 +137,7 @@ impl Predicate {
 
     /// Whether the predicate depends on the current date.
     pub fn needs_today(&self) -> bool {
-        let is_relative = |literal: &Literal| matches!(literal, Literal::DaysFromToday(_));
+        let is_relative = |literal: &Literal| matches!(literal, Literal::FromToday(_));
         let mut pending = vec![self];
         while let Some(predicate) = pending.pop() {
             match predicate {
@@ -154,8 +154,11 @@ impl Predicate {
     /// Replaces each date that is relative to `today`, which is in days since 1970.
     pub fn settle(&mut self, today: i32) {
         let settle = |literal: &mut Literal| {
-            if let Literal::DaysFromToday(days) = literal {
-                *literal = Literal::Time(format_date(today.saturating_add(*days)));
+            if let Literal::FromToday(shifts) = literal {
+                let time =
+                    shifts.iter().try_fold(format_date(today), |time, shift| shift.apply(&time));
+                // Binding refuses the empty text as a date that does not exist.
+                *literal = Literal::Time(time.unwrap_or_default());
             }
         };
         let mut pending = vec![self];

@@ -27,6 +27,21 @@ pub struct PartitionParts {
     pub parts: Vec<(Partition, Predicate)>,
     /// The filter as stable text, or `None` if it keeps or drops only whole parts.
     pub row_filter: Option<String>,
+    /// For each part, the values of its partitions as the catalog spells them.
+    stored: Vec<Vec<Vec<String>>>,
+}
+
+impl PartitionParts {
+    /// Narrows a request to the part at this position. Its read can then ask the metastore for that
+    /// part's partitions, where a filter alone might have it list them all.
+    pub fn narrow(&self, index: usize, request: &mut Request) -> Option<()> {
+        let (partition, test) = self.parts.get(index)?;
+        if !partition.values.is_empty() {
+            request.narrow(test.clone());
+            request.known_partitions = self.stored.get(index)?.clone();
+        }
+        Some(())
+    }
 }
 
 /// Cuts `request` by the table's partition keys. A table that has none is one part.
@@ -46,7 +61,7 @@ pub fn by_partition(
     let row_filter = request.predicate.as_ref().filter(|_| tests_rows).map(filter_as_json);
     if keys.is_empty() {
         let parts = vec![(Partition::new(Vec::new()), Predicate::And(Vec::new()))];
-        return Ok(PartitionParts { columns, keys, parts, row_filter });
+        return Ok(PartitionParts { columns, keys, parts, row_filter, stored: Vec::new() });
     }
 
     let names = Some(keys.iter().map(|key| key.name.clone()).collect());
@@ -65,11 +80,13 @@ pub fn by_partition(
         if may_match(&filter, &bounds) {
             let values = values.into_iter().collect::<Result<Vec<_>, _>>()?;
             let (texts, tests): (Vec<_>, _) = fields.iter().zip(values).map(selecting).unzip();
-            parts.insert(texts, Predicate::And(tests));
+            let (_, stored) = parts.entry(texts).or_insert((Predicate::And(tests), Vec::new()));
+            stored.push(partition.values.iter().map(|(_, text)| text.clone()).collect());
         }
     }
-    let parts = parts.into_iter().map(|(values, test)| (Partition::new(values), test)).collect();
-    Ok(PartitionParts { columns, keys, parts, row_filter })
+    let part = |(values, (test, stored))| ((Partition::new(values), test), stored);
+    let (parts, stored) = parts.into_iter().map(part).unzip();
+    Ok(PartitionParts { columns, keys, parts, row_filter, stored })
 }
 
 /// The value that Hive gives for a key, or `None` for NULL.
@@ -119,7 +136,8 @@ fn selecting((key, value): (&Field, Option<Value>)) -> ((String, String), Predic
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse_predicate;
+    use crate::direct::partial_specs::partial_specs;
+    use crate::{Rules, ScanSpec, parse_predicate};
 
     fn cut(key_type: &str, values: &[&str], filter: &str) -> Result<PartitionParts, Error> {
         let mut key = Column::new("k", key_type);
@@ -147,6 +165,21 @@ mod tests {
         let times = ["1969-12-31 23:59:50.0", "1969-12-31 23:59:50", "1969-12-31 23:59:50.250"];
         let expected = ["1969-12-31 23:59:50", "1969-12-31 23:59:50.25"];
         assert_eq!(names("timestamp", &times, ""), expected);
+    }
+
+    #[test]
+    fn a_part_asks_the_metastore_for_each_of_its_spellings() {
+        let specs = |key_type, values: &[&str]| {
+            let (parts, mut request) = (cut(key_type, values, "").unwrap(), Request::default());
+            parts.narrow(0, &mut request).unwrap();
+            let table = Table::new("t".parse().unwrap(), [parts.columns, parts.keys].concat());
+            let spec = ScanSpec::new(&table, &request, Rules::default()).unwrap();
+            partial_specs(&spec, &request.known_partitions)
+        };
+        assert_eq!(specs("int", &["007", "8", "7"]), [["007"], ["7"]]);
+        assert_eq!(specs("date", &["2026-1-1", "2026-01-02"]), [["2026-1-1"]]);
+        // A sign would be part of a regular expression, so every name is listed.
+        assert!(specs("decimal(3,1)", &["7", "7.0"]).is_empty());
     }
 
     #[test]

@@ -22,6 +22,8 @@ pub struct Request {
     pub limit: Option<u64>,
     /// The most levels in a column's type.
     pub max_nesting: usize,
+    /// The stored values of the only partitions that the predicate keeps, if those are known.
+    pub(crate) known_partitions: Vec<Vec<String>>,
 }
 
 /// A request whose names and values have been given a table's columns and types.
@@ -35,7 +37,13 @@ pub(crate) struct Bound {
 
 impl Default for Request {
     fn default() -> Request {
-        Request { columns: None, predicate: None, limit: None, max_nesting: DEFAULT_MAX_NESTING }
+        Request {
+            columns: None,
+            predicate: None,
+            limit: None,
+            max_nesting: DEFAULT_MAX_NESTING,
+            known_partitions: Vec::new(),
+        }
     }
 }
 
@@ -62,15 +70,12 @@ impl Request {
         }
 
         let tested = RefCell::new(Vec::new());
-        let find_tested = |name: &str| {
-            let (column, field) = match find(name) {
-                Ok(column) => (column.clone(), column),
-                Err(error) => find_member(table, name, self.max_nesting).ok_or(error)??,
-            };
+        let record = |name: &str| {
+            let (column, field) = find_tested(table, name, self.max_nesting)?;
             tested.borrow_mut().push(column);
             Ok(field)
         };
-        let filter = self.predicate.as_ref().map(|predicate| bind::bind(predicate, &find_tested));
+        let filter = self.predicate.as_ref().map(|predicate| bind::bind(predicate, &record));
         let conjuncts = match filter.transpose()? {
             Some(Filter::And(all)) => all,
             other => other.into_iter().collect(),
@@ -96,6 +101,33 @@ pub(crate) fn columns_tested<'a>(
     fields.filter_map(|field| Some(&tested[member_path(tested, &field.name)?[0]]))
 }
 
+/// Finds what a filter names, and gives its column and itself. The table's own name may come first.
+/// As in Hive, that meaning wins over a struct that has the table's name.
+fn find_tested(table: &Table, given: &str, max_nesting: usize) -> Result<(Field, Field), Error> {
+    let find = |name: &str| match find_column(table, name, max_nesting) {
+        Ok(column) => Ok((column.clone(), column)),
+        Err(error) => find_member(table, name, max_nesting).ok_or(error)?,
+    };
+    let is_column = |name: &str| find_column(table, name, max_nesting).is_ok();
+    let first = dotted_parts(given).next().unwrap_or_default();
+    let is_table = identifier(first).is_ok_and(|name| name == table.name.table());
+    match given[first.len()..].strip_prefix('.').filter(|_| is_table && !is_column(given)) {
+        Some(rest) if !is_column(first) || dotted_parts(rest).next().is_some_and(is_column) => {
+            find(rest)
+        }
+        _ => find(given),
+    }
+}
+
+/// Splits a name at each dot that is not in backticks.
+fn dotted_parts(name: &str) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    name.split(move |c| {
+        is_quoted ^= c == '`';
+        c == '.' && !is_quoted
+    })
+}
+
 /// Finds `address.city`, and gives its column and itself. It returns `None` unless the text starts
 /// with a column and a dot.
 fn find_member(
@@ -103,11 +135,7 @@ fn find_member(
     given: &str,
     max_nesting: usize,
 ) -> Option<Result<(Field, Field), Error>> {
-    let mut is_quoted = false;
-    let mut parts = given.split(|c| {
-        is_quoted ^= c == '`';
-        c == '.' && !is_quoted
-    });
+    let mut parts = dotted_parts(given);
     let column = find_column(table, parts.next()?, max_nesting).ok()?;
     let (mut found, mut path) = (column.clone(), vec![0]);
     for part in parts {

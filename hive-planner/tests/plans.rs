@@ -158,10 +158,43 @@ fn functions_and_two_columns_are_widened_and_checked_again() {
 }
 
 #[test]
+fn intervals_are_folded_and_a_column_may_follow_its_tables_name() {
+    check(
+        &[
+            "t.n = 1 AND `T`.`n` < 2",
+            "born = DATE '2024-03-31' - interval 1 month",
+            "born >= interval '1' year + DATE '2024-02-29' - (interval 7 days)",
+            "day < DATE '2026-01-31' - interval '7' day",
+            "born <=> DATE '2026-01-31'",
+            "t.nmae = 1",
+            "other.n = 1",
+            "born + interval 1 day > at",
+            "born > DATE '2026-01-31' - interval 1 week",
+            "born > '2026-01-31' - interval 1 day",
+            "born > DATE '2026-01-31' - interval 2000000000 years",
+        ],
+        expect![[r#"
+            `n` = 1 AND `n` < 2
+            `born` = DATE '2024-02-29'
+            `born` >= DATE '2025-02-21'
+            (substr(concat(`day`, ''), 1, 10) <= '2026-01-23' OR NOT (concat(`day`, '') RLIKE '^[0-9]{4}-[0-9]{2}-[0-9]{2}')) + local
+            `born` = DATE '2026-01-31' AND array(`born`)[0] IS NOT NULL
+            error: column `nmae` not found in `db.t`; did you mean `name`?
+            error: column `other.n` not found in `db.t`
+            error: in a filter, an INTERVAL cannot be added to a column; add it to the constant, or use date_add
+            error: a filter cannot have an INTERVAL other than a whole number of years, months, days, hours, minutes or seconds. It compares columns and constants with = <> < <= > >= <=> IN BETWEEN LIKE, IS NULL, AND, OR and NOT, and knows lower, upper, current_date, date_add, date_sub and to_date; write a query for anything else
+            error: in a filter, an INTERVAL can be added only to current_date, a DATE or a TIMESTAMP
+            error: in a filter, an INTERVAL needs a DATE '2026-01-31' or a TIMESTAMP '2026-01-31 09:30:00' that exists, and a result in the years 0 to 9999
+        "#]],
+    );
+}
+
+#[test]
 fn only_a_filter_that_the_first_release_cannot_read_needs_format_2() {
     for (filter, format) in [
         ("born = DATE '2026-01-31' AND 1=1", 1),
         ("day = DATE '2026-01-31'", 2),
+        ("t.day > DATE '2026-01-31' - interval 1 hour", 2),
         ("NOT upper(name) LIKE 'A%'", 2),
         ("date_sub(at, 3) <= born", 2),
     ] {

@@ -16,11 +16,15 @@ HS2_ONE_IN = int(os.environ.get("FILTER_HS2_ONE_IN", "4"))
 WORDS = ["Oslo", "OSLO", "oslo ", "straße", "STRASSE", "İ", "ı", "I", "ǆ", "ﬁ", "É", "ɤ", "Ꟛ", ""]
 SIGMAS = ["ΟΔΟΣ", "ΟΔΟΣ Α", "ΟΔΟΣ-Α", "ΟΔΟΣ. Α", "Σ", "Α1Σ", "ΑΣ1", "ΑΣ1Α", "Α_Σ", "ΑΣ:Α", "ΑΣ'"]
 TEXT_DATES = ["2026-01-31", "2026-1-5", "2026-01-31 10:00:00", " 2026-02-01", "20260131", "soon"]
+TEXT_TIMES = [
+    *(f"2026-01-31{time}" for time in ["T10:00", "T10:00:00Z", " 10:00", " 1:2:3", " 25:00:00"]),
+    *(f"2026-01-31 10:00:00{end}" for end in [".5", "Z", "+02:00", " Europe/Oslo", " junk", "."]),
+]
 CELLS = {
     "word string": WORDS + SIGMAS,
     "code char(4)": ["oslo", "OS", "os ", "aßß", ""],
     "brief varchar(4)": ["oslo", "OS", "os ", "aßßb", "os"],
-    "stamp string": [*TEXT_DATES, "2026-02-30", "2026-01-311"],
+    "stamp string": [*TEXT_DATES, *TEXT_TIMES, "2026-02-30", "2026-01-311"],
     "tiny tinyint": ["-1", "0", "1", "7"],
     "big bigint": ["-1", "1", "7", "9007199254740993"],
     "price decimal(9,2)": ["-1", "0.1", "1", "7.01"],
@@ -78,6 +82,22 @@ CONDITIONS = [
     "day BETWEEN date_sub(current_date, 7) AND date_add(current_date, -1)",
     "due < current_date",
     "seen < date_add(current_date, 1)",
+    "day >= current_date - interval 7 days",
+    "day = current_date - interval '1' day",
+    "day BETWEEN current_date - INTERVAL 2 MONTHS AND current_date - interval 1 hour",
+    "day <=> date_sub(interval 1 day + current_date, 1)",
+    "due > current_date - interval '20' year",
+    "due = DATE '2026-03-31' - interval 2 month",
+    "due <= DATE '2026-02-01' - interval (1) second",
+    "seen > TIMESTAMP '2026-02-01 00:00:00.25' + interval '-1' second",
+    "seen <=> DATE '2026-02-01' - interval 1 day",
+    "stamp = DATE '2026-02-01' - interval 1 day",
+    "stamp > DATE '2026-01-31' + interval 600 minutes",
+    "stamp < TIMESTAMP '2026-01-31 10:00:00'",
+    "stamp IN (TIMESTAMP '2026-01-31 01:02:03', TIMESTAMP '2026-01-31 10:00:00')",
+    "stamp <=> DATE '2026-01-31'",
+    "computed.tiny = 7",
+    "`Computed`.place.city = 'Oslo' AND computed.shard > computed.tiny",
     "upper(region) = 'NORTH'",
     "lower(region) LIKE '%default%'",
     "upper(region) = '__HIVE_DEFAULT_PARTITION__'",
@@ -139,6 +159,25 @@ def test_a_filter_and_its_negation_give_hives_rows_on_both_routes(lab, table):
     assert wrong == []
     empty = [each for at, each in enumerate(CONDITIONS, 1) if not any(row[at] for row in judged)]
     assert empty == ["lower(word) = 'ꟛ'", "lower(word) = 'Oslo'"]
+
+
+def test_an_interval_prunes_partitions_on_both_routes(lab, table):
+    recent, proxy = "computed.day >= current_date - interval 1 day", lab.proxy()
+    assert len(ids(hive_reader.connect(proxy.url), table, recent, "hs2")) == 180
+    assert proxy["rows"] <= 300
+    hive = without_server(lab, server_time_zone="UTC")
+    plan = json.loads(hive.explain(table, filter=recent, route="direct", json=True))
+    assert plan["partitions"] == {"kept": 3, "total": 6}
+
+
+def test_the_tables_name_wins_over_a_struct_of_that_name_as_in_hive(lab, tmp_path):
+    (tmp_path / "data").write_text("1\x012\x023\n2\x011\x024\n")
+    lab.run(f"CREATE EXTERNAL TABLE own (id int, own struct<id:int,n:int>) LOCATION '{tmp_path}'")
+    hive = hive_reader.connect(lab.url, local_files=True)
+    for route in ROUTES:
+        tests = ["own.id = 1", "own.own.id = 1", "own.n = 4"]
+        assert [ids(hive, "own", test, route) for test in tests] == [[1], [2], [2]]
+    assert rows_of(hive.query("SELECT id FROM own WHERE own.id = 1")) == [(1,)]
 
 
 def test_the_current_date_prunes_partitions_and_is_settled_in_the_splits(lab, table):

@@ -10,8 +10,14 @@ use super::spec::ScanSpec;
 /// Each specification takes a round trip.
 const MAX_SPECS: usize = 8;
 
-/// See [`PartitionRequest::specs`](hive_model::PartitionRequest::specs).
-pub(crate) fn partial_specs(spec: &ScanSpec) -> Vec<Vec<String>> {
+/// See [`PartitionRequest::specs`](hive_model::PartitionRequest::specs). `known` has the stored values
+/// of the wanted partitions, if an earlier listing gave them. Those match whatever a key's type.
+pub(crate) fn partial_specs(spec: &ScanSpec, known: &[Vec<String>]) -> Vec<Vec<String>> {
+    let names_some = |values: &Vec<String>| values.iter().any(|value| is_plain(value));
+    if (1..=MAX_SPECS).contains(&known.len()) && known.iter().all(names_some) {
+        let or_any = |value: &String| if is_plain(value) { value.clone() } else { String::new() };
+        return known.iter().map(|values| values.iter().map(or_any).collect()).collect();
+    }
     let Filter::And(conjuncts) = spec.filter() else { return Vec::new() };
     let mut specs = vec![Vec::new()];
     for key in spec.keys() {
@@ -28,7 +34,6 @@ pub(crate) fn partial_specs(spec: &ScanSpec) -> Vec<Vec<String>> {
     specs
 }
 
-/// The metastore makes a regular expression of the values, so they must hold none of its signs.
 fn plain_values(conjunct: &Filter, key: &str) -> Option<Vec<String>> {
     let Filter::Test(field, test) = conjunct else { return None };
     let values = match test {
@@ -37,13 +42,15 @@ fn plain_values(conjunct: &Filter, key: &str) -> Option<Vec<String>> {
         Test::In(values) => values,
         _ => return None,
     };
-    let is_plain = |text: &str| {
-        !text.is_empty()
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_')
-    };
     let plain = |value: &Value| match value {
         Value::Text(text) if is_plain(text) => Some(text.clone()),
         _ => None,
     };
     values.iter().map(plain).collect()
+}
+
+/// The metastore makes a regular expression of the values, so they must hold none of its signs.
+fn is_plain(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_')
 }

@@ -52,15 +52,20 @@ fn bind_at_depth(
             })
         }
         Predicate::IsNull(name) => {
-            Ok(tested(operand_of(name)?, if negated { Test::IsNotNull } else { Test::IsNull }))
+            let mut operand = operand_of(name)?;
+            // Only text can become NULL in a function, and a bare column is pushed down exactly.
+            if !operand.field.hive_type.is_text() {
+                operand.functions.clear();
+            }
+            Ok(tested(operand, if negated { Test::IsNotNull } else { Test::IsNull }))
         }
         Predicate::Compare(name, comparison, literal) => {
-            let operand = as_date_if(is_date(literal), operand_of(name)?);
+            let operand = as_time_of(std::slice::from_ref(literal), operand_of(name)?);
             let test = compare(signed(comparison), locate(&operand, literal)?);
             Ok(test.map_or(NEVER, |test| tested(operand, test)))
         }
         Predicate::In(name, literals) => {
-            let operand = as_date_if(literals.iter().any(is_date), operand_of(name)?);
+            let operand = as_time_of(literals, operand_of(name)?);
             bind_list(operand, literals, negated)
         }
         Predicate::Like(name, pattern) => match (operand_of(name)?, pattern) {
@@ -86,6 +91,7 @@ fn operand(field: Field, functions: &[Function]) -> Result<Operand, Error> {
         if function.result_type(operand.hive_type()).is_none() {
             let rule = match function {
                 Function::Lower | Function::Upper => "lower and upper take text",
+                Function::ToTimestamp => "only text is cast to a timestamp",
                 Function::AddDays(_) => {
                     "date_add, date_sub and to_date take a date, a timestamp or text"
                 }
@@ -109,14 +115,20 @@ fn tested(operand: Operand, test: Test) -> Filter {
     }
 }
 
-pub(crate) fn is_date(literal: &Literal) -> bool {
+pub(super) fn is_date(literal: &Literal) -> bool {
     matches!(literal, Literal::Time(text) if !text.contains(':'))
 }
 
-/// Hive compares text with a date by reading the text as a date.
-fn as_date_if(meets_date: bool, mut operand: Operand) -> Operand {
-    if meets_date && operand.hive_type().is_text() {
-        operand.functions.push(Function::AddDays(0));
+/// Hive compares text with a date or a timestamp by reading the text as that type.
+fn as_time_of(literals: &[Literal], mut operand: Operand) -> Operand {
+    let mut times = literals.iter().filter(|it| matches!(it, Literal::Time(_))).peekable();
+    if times.peek().is_some() && operand.hive_type().is_text() {
+        let are_dates = times.all(is_date);
+        operand.functions.push(if are_dates {
+            Function::AddDays(0)
+        } else {
+            Function::ToTimestamp
+        });
     }
     operand
 }
@@ -193,7 +205,7 @@ fn locate(operand: &Operand, literal: &Literal) -> Result<Position, Error> {
         Literal::Time(text) => (None, Some(text.as_str())),
         Literal::Text(text) => (Some(text.as_str()), Some(text.as_str())),
         Literal::Bool(_) | Literal::Binary(_) => (None, None),
-        Literal::DaysFromToday(_) => {
+        Literal::FromToday(_) => {
             return Err(Error::Request("the filter's current_date has not been settled".into()));
         }
     };
@@ -281,7 +293,7 @@ fn day(nanos: i128) -> Position {
 }
 
 /// Parses a date, or a date and a time with or without seconds.
-fn parse_wall_time(text: &str) -> Option<i128> {
+pub(super) fn parse_wall_time(text: &str) -> Option<i128> {
     let text = text.replacen('T', " ", 1);
     let read = |rest: &&str| text::timestamp(format!("{text}{rest}").as_bytes());
     let (seconds, nanos) = ["", ":00", " 00:00:00"].iter().find_map(read)?;

@@ -2,6 +2,7 @@
 
 pub(crate) mod bind;
 mod constants;
+mod interval;
 pub(crate) mod parse;
 pub(crate) mod prune;
 mod refusal;

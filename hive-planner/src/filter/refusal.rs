@@ -30,7 +30,7 @@ pub(super) fn refuse(expression: &Expr) -> Error {
         Expr::UnaryOp { op, .. } => format!("the operator `{op}` before anything but a number"),
         Expr::Cast { .. } => "CAST".into(),
         Expr::Case { .. } => "CASE".into(),
-        Expr::Interval(_) => "INTERVAL".into(),
+        Expr::Interval(_) => "an INTERVAL that is not added to a date".into(),
         Expr::RLike { regexp: true, .. } => "REGEXP".into(),
         Expr::RLike { .. } => "RLIKE".into(),
         Expr::ILike { .. } => "ILIKE".into(),

@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering;
 
-use hive_model::{Comparison, Function, HiveType, Literal, Predicate, Value, text};
+use hive_model::{Comparison, Function, HiveType, Literal, Predicate, Shift, Value, text};
 use sqlparser::ast::{
     self, DataType, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, UnaryOperator,
 };
 
-use super::bind::is_date;
+use super::bind::{is_date, parse_wall_time};
 use super::constants::{Constants, constant};
+use super::interval::parse_sum;
 use super::refusal::{refuse, unsupported};
 use crate::error::Error;
 
@@ -45,6 +46,7 @@ impl Term {
                     _ => return Err(refuse(expression)),
                 }
             }
+            Expr::BinaryOp { .. } => parse_sum(expression, constants)?,
             Expr::TypedString(typed) => {
                 match (&typed.data_type, constant(&typed.value.value, constants)?) {
                     (DataType::Date, Literal::Text(text)) if text.contains(':') => {
@@ -87,15 +89,15 @@ impl Term {
             (term, Term::Constant(Literal::Null)) | (Term::Constant(Literal::Null), term) => {
                 term.null_test()
             }
-            // Text that is compared with a date can be NULL as a date without being NULL itself. So
-            // `<=>` is given no date, only the timestamp of its midnight.
-            (_, Term::Constant(Literal::DaysFromToday(_)))
-            | (Term::Constant(Literal::DaysFromToday(_)), _) => {
-                return Err(unsupported("`<=>` with current_date"));
-            }
             (term, Term::Constant(value)) | (Term::Constant(value), term) => {
-                let value = Term::Constant(as_timestamp(value));
-                term.clone().compare(Comparison::Eq, value)?.and(!term.null_test())
+                // Text that is compared with a date can be NULL as a date without being NULL itself.
+                let is_wall_time = match &value {
+                    Literal::Time(time) => parse_wall_time(time).is_some(),
+                    other => matches!(other, Literal::FromToday(_)),
+                };
+                let as_date = is_wall_time.then(|| term.clone().apply(Function::AddDays(0)));
+                let is_null = as_date.flatten().unwrap_or(term.clone()).null_test();
+                term.compare(Comparison::Eq, Term::Constant(value))?.and(!is_null)
             }
             (left, right) => {
                 let [no_left, no_right] = [left.clone().null_test(), right.clone().null_test()];
@@ -149,7 +151,9 @@ impl Term {
         let arguments = plain_arguments(call).ok_or_else(misused)?.into_iter();
         let arguments = arguments.map(|argument| Term::parse(argument, constants));
         let (function, argument) = match (&*name, &arguments.collect::<Result<Vec<_>, _>>()?[..]) {
-            ("current_date", []) => return Ok(Some(Term::Constant(Literal::DaysFromToday(0)))),
+            ("current_date", []) => {
+                return Ok(Some(Term::Constant(Literal::FromToday(Vec::new()))));
+            }
             ("lower" | "lcase", [text]) => (Function::Lower, text.clone()),
             ("upper" | "ucase", [text]) => (Function::Upper, text.clone()),
             ("to_date", [date]) => (Function::AddDays(0), date.clone()),
@@ -166,7 +170,9 @@ impl Term {
         };
         let kind = match function {
             Function::Lower | Function::Upper => "text",
-            Function::AddDays(_) => "a date that exists, such as '2026-01-31'",
+            Function::AddDays(_) | Function::ToTimestamp => {
+                "a date that exists, such as '2026-01-31'"
+            }
         };
         let wrong = || Error::Request(format!("a constant in `{name}` must be {kind}"));
         argument.apply(function).map(Some).ok_or_else(wrong)
@@ -180,8 +186,8 @@ impl Term {
                 return Some(Term::Column(name, [functions, vec![function]].concat()));
             }
             (Term::Constant(Literal::Null), _) => Literal::Null,
-            (Term::Constant(Literal::DaysFromToday(earlier)), Function::AddDays(days)) => {
-                Literal::DaysFromToday(earlier.checked_add(days)?)
+            (Term::Constant(Literal::FromToday(earlier)), Function::AddDays(days)) => {
+                Literal::FromToday([earlier, vec![Shift::Days(days)]].concat())
             }
             (Term::Constant(Literal::Text(text)), _)
             | (Term::Constant(Literal::Time(text)), Function::AddDays(_)) => match apply(text)? {

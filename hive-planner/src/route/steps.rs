@@ -240,7 +240,7 @@ impl<'r> AwaitingPartitions<'r> {
         let answer = fetch(PartitionRequest {
             table: self.spec.table(),
             record: &self.record,
-            specs: &partial_specs(&self.spec),
+            specs: &partial_specs(&self.spec, &self.request.selection.known_partitions),
             keep: &|partition| {
                 self.spec.keeps_partition(&partition.values)
                     && matched.replace(matched.get() + 1) < self.wanted

@@ -199,6 +199,7 @@ impl Planned {
             predicate: unflatten(stored.filter).ok_or_else(damaged)?,
             limit: stored.limit,
             max_nesting: stored.max_nesting.min(MAX_NESTING),
+            known_partitions: Vec::new(),
         };
         let server = match stored.route {
             Source::Hive { major } => Server::Hive { major },

@@ -1,9 +1,9 @@
 //! A split's filter. It is stored in postfix order, so that a deep filter does not make deep JSON.
 
-use hive_model::{Comparison, Function, Literal, Predicate, Table};
+use hive_model::{Comparison, Function, Literal, Predicate, Shift, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::filter::bind::{MAX_DEPTH, is_date};
+use crate::filter::bind::MAX_DEPTH;
 use crate::request::Request;
 
 const COMPARISONS: [Comparison; 6] = {
@@ -37,6 +37,7 @@ enum FunctionForm {
     Lower,
     Upper,
     AddDays(i32),
+    ToTimestamp,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +54,7 @@ enum LiteralForm {
     Time(String),
     /// A plan has settled it, so no split holds one.
     #[serde(skip)]
-    DaysFromToday(i32),
+    FromToday(Vec<Shift>),
     Binary(Vec<u8>),
 }
 
@@ -96,7 +97,7 @@ pub(super) fn is_known_to_format_1(step: &Step, table: &Table) -> bool {
         Step::In(name, constants) => (name, &constants[..]),
         _ => return true,
     };
-    // Such a release does not compare text with a date.
+    // Such a release does not compare text with a date or a timestamp.
     let is_on_text = || {
         let null_test = Request {
             predicate: Some(Predicate::IsNull(name.clone())),
@@ -106,7 +107,7 @@ pub(super) fn is_known_to_format_1(step: &Step, table: &Table) -> bool {
         let tests = null_test.bind(table).map(|bound| bound.conjuncts).unwrap_or_default();
         tests.iter().flat_map(|test| test.fields()).any(|field| field.hive_type.is_text())
     };
-    !(constants.iter().any(|constant| is_date(&constant.0)) && is_on_text())
+    !(constants.iter().any(|constant| matches!(constant.0, Literal::Time(_))) && is_on_text())
 }
 
 /// Returns `None` for a filter that is malformed, or too deep to have been planned.

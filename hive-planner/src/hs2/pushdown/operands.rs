@@ -10,6 +10,8 @@ use super::conditions::{Pushed, exactly, text};
 use super::{Pushdown, is_null_test, keys, spend};
 use crate::filter::prune::{Bounds, may_match};
 
+const NANOS_PER_DAY: i128 = SECONDS_PER_DAY as i128 * NANOS_PER_SECOND as i128;
+
 /// An operand in SQL.
 struct Written {
     sql: String,
@@ -26,6 +28,11 @@ impl Pushdown<'_> {
     ) -> Option<Pushed> {
         if !operand.field.hive_type.is_text() {
             return self.push_within(&on_column(operand, test)?, under_or).map(Pushed::inexact);
+        }
+        if *operand.hive_type() == HiveType::Timestamp {
+            let mut day = operand.clone();
+            day.functions.push(Function::AddDays(0));
+            return self.computed(&day, &on_day(test)?, under_or);
         }
         if let Test::In(values) | Test::NotIn(values) = test
             && !spend(self.values_left(&operand.field), values.len())
@@ -121,12 +128,34 @@ fn total_days(operand: &Operand) -> i128 {
     operand.functions.iter().map(days).map(i128::from).sum()
 }
 
+/// Rewrites a test on a timestamp as one on its day, which keeps at least the same rows.
+fn on_day(test: &Test) -> Option<Test> {
+    use Comparison::*;
+    let day = |time: &Value, later: i128| {
+        let Value::Int(nanos) = time else { return None };
+        Some(Value::Int((nanos + later).div_euclid(NANOS_PER_DAY)))
+    };
+    Some(match test {
+        Test::Compare(comparison @ (Eq | Le | Ge), time) => {
+            Test::Compare(*comparison, day(time, 0)?)
+        }
+        Test::Compare(Lt, time) => Test::Compare(Le, day(time, -1)?),
+        Test::Compare(Gt, time) => Test::Compare(Ge, day(time, 0)?),
+        Test::In(times) => {
+            let mut days: Vec<_> = times.iter().map(|time| day(time, 0)).collect::<Option<_>>()?;
+            days.dedup();
+            Test::In(days)
+        }
+        _ => return None,
+    })
+}
+
 /// Rewrites a test on the shifted day of a date or a timestamp as one on the column itself, which
 /// keeps at least the same rows.
 fn on_column(operand: &Operand, test: &Test) -> Option<Filter> {
     use Comparison::*;
     let day_length = match operand.field.hive_type {
-        HiveType::Timestamp => i128::from(SECONDS_PER_DAY * NANOS_PER_SECOND),
+        HiveType::Timestamp => NANOS_PER_DAY,
         _ => 1,
     };
     let on = |test| Filter::Test(operand.field.clone(), test);
