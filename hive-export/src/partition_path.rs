@@ -9,6 +9,8 @@ use crate::error::Error;
 
 /// The longest name that common file systems allow.
 const MAX_NAME_BYTES: usize = 255;
+/// Separators, escapes, and the signs of a pattern to Hive's `MSCK` or of a URL's query to DuckDB.
+const MISREAD_IN_KEY: &str = "/\\:=%{[?";
 /// What Hive's `FileUtils.escapePathName` escapes.
 const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'"')
@@ -30,14 +32,11 @@ const ESCAPED: &AsciiSet = &CONTROLS
 /// path cannot lead outside.
 pub(crate) fn of(partition: &Partition) -> Result<PathBuf, Error> {
     let name = |(key, value): &(String, String)| {
-        // Readers skip a folder that starts with `_` or `.`, and DuckDB takes the word for NULL.
-        let (is_hidden, is_null) =
-            (key.starts_with(['_', '.']), value.eq_ignore_ascii_case("null"));
-        let escaped = |text, is_first_escaped| match is_first_escaped {
-            true => escape_with_first(text),
-            false => escape(text),
-        };
-        let name = format!("{}={}", escaped(key, is_hidden), escaped(value, is_null));
+        check_key(key)?;
+        // DuckDB takes the word for NULL.
+        let is_null = value.eq_ignore_ascii_case("null");
+        let name =
+            format!("{key}={}", if is_null { escape_with_first(value) } else { escape(value) });
         let problem = format!(
             "a value of partition key `{key}` needs a folder name of over {MAX_NAME_BYTES} bytes; \
              leave that partition out with a filter"
@@ -47,6 +46,23 @@ pub(crate) fn of(partition: &Partition) -> Result<PathBuf, Error> {
             .ok_or(Error::Stopped(ErrorKind::Unsupported, problem))
     };
     partition.values.iter().map(name).collect()
+}
+
+/// A key cannot be escaped, because Hive and DuckDB unescape only values. So one that readers would
+/// misread as it is has no folder name.
+fn check_key(key: &str) -> Result<(), Error> {
+    let problem = match key.chars().find(|c| c.is_control() || MISREAD_IN_KEY.contains(*c)) {
+        _ if key.starts_with(['_', '.']) => {
+            "starts with `_` or `.`, so Hive and pyarrow would skip its folders".into()
+        }
+        Some(c) => format!("holds {c:?}, which readers would misread in a folder's name"),
+        None => return Ok(()),
+    };
+    let way_out = "read the table into one Parquet file instead, or export a view of it";
+    Err(Error::stopped(
+        ErrorKind::Unsupported,
+        format!("partition key `{key}` {problem}; {way_out}"),
+    ))
 }
 
 /// Characters outside ASCII stay as they are, because Hive reads each `%XX` as a whole character.
@@ -78,8 +94,7 @@ mod tests {
             ("k", "..", "k=.."),
             ("k", "a=b%41\n\0 é", "k=a%3Db%2541%0A%00 é"),
             ("k", "Null", "k=%4Eull"),
-            ("_k", "1", "%5Fk=1"),
-            ("../k", "/", "%2E.%2Fk=%2F"),
+            ("k_#1", "_/", "k_#1=_%2F"),
         ];
         for (key, value, expected) in cases {
             assert_eq!(path(key, value).unwrap(), PathBuf::from(expected));
@@ -87,6 +102,15 @@ mod tests {
                 Partition::from_name(expected).unwrap().values,
                 [(key.into(), value.into())]
             );
+        }
+    }
+
+    #[test]
+    fn a_key_that_readers_would_skip_or_misread_is_refused_by_name() {
+        for key in ["_k", ".k", "a/../../k", "a=b", "a%41", "a[0]", "a?", "a\n"] {
+            let error = path(key, "1").unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Unsupported);
+            assert!(error.to_string().contains(&format!("partition key `{key}`")), "{error}");
         }
     }
 

@@ -80,6 +80,14 @@ def test_odd_partition_values_stay_inside_and_read_back_equal(lab, hive, places,
     assert rows(hive.table("places_again").to_arrow()) == expected
 
 
+def test_a_key_that_readers_would_skip_is_refused_before_anything_is_written(lab, hive, tmp_path):
+    lab.run("CREATE EXTERNAL TABLE hidden_key (id int) PARTITIONED BY (`_k` int)")
+    add_partitions(lab, "hidden_key", [("`_k`=1", [1])])
+    with pytest.raises(hive_reader.UnsupportedError, match="partition key `_k` starts with `_`"):
+        hive.export("hidden_key", tmp_path / "out")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_every_type_that_parquet_holds_reads_back_equal(lab, hive, tmp_path):
     table = lab.every_type()
     with pytest.raises(hive_reader.UnsupportedError, match="holds a union"):
@@ -104,9 +112,11 @@ def test_partitions_with_equal_values_give_each_row_once(lab, hive, tmp_path):
     lab.run("CREATE EXTERNAL TABLE spellings (id int) PARTITIONED BY (k int)")
     partitions = [("k='7'", [1]), ("k='007'", [2]), ("k='latest'", [3])]
     add_partitions(lab, "spellings", partitions, first="SET hive.typecheck.on.insert=false;")
-    assert hive.export("spellings", tmp_path).written == 2
-    assert ids(tmp_path / "k=7") == [1, 2]
-    assert ids(tmp_path / "k=__HIVE_DEFAULT_PARTITION__") == [3]
+    files = hive_reader.connect(metastore=lab.facts["metastore"], local_files=True)
+    for route, source in ("hs2", hive), ("direct", files):
+        assert source.export("spellings", tmp_path / route, route=route).written == 2
+        assert ids(tmp_path / route / "k=7") == [1, 2]
+        assert ids(tmp_path / route / "k=__HIVE_DEFAULT_PARTITION__") == [3]
 
 
 @pytest.mark.parametrize("route", ["hs2", "direct"])
