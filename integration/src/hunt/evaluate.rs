@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::filter::{Filter, Operator, Test};
+use super::filter::{Filter, LetterCase, Operand, Operator, Test};
 use super::table::Column;
 use super::types::Type;
 use super::value::{NANOS_PER_DAY, Value};
@@ -23,11 +23,19 @@ impl From<bool> for Truth {
 }
 
 pub(super) fn truth(filter: &Filter, schema: &[Column], row: &[Value]) -> Truth {
+    let value = |operand: &Operand| {
+        let (column, cell) = schema.iter().zip(row).find(|(column, _)| column.id == operand.id)?;
+        Some((&column.kind, in_case(operand.case, &column.kind, cell)))
+    };
     match filter {
         Filter::Constant(value) => Truth::from(*value),
-        Filter::Test(id, test) => {
-            let found = schema.iter().zip(row).find(|(column, _)| column.id == *id);
-            found.map_or(Truth::Unknown, |(column, cell)| passes(test, &column.kind, cell))
+        Filter::Numbers(left, operator, right) => holds(*operator, Some(left.cmp(right))),
+        Filter::Test(operand, test) => {
+            value(operand).map_or(Truth::Unknown, |(kind, cell)| passes(test, kind, &cell))
+        }
+        Filter::Columns(left, operator, right) => {
+            let cells = value(left).zip(value(right));
+            holds(*operator, cells.and_then(|(left, right)| order_cells(left, right)))
         }
         Filter::Not(inner) => match truth(inner, schema, row) {
             Truth::Unknown => Truth::Unknown,
@@ -60,19 +68,73 @@ pub(super) fn is_comparable(kind: &Type, constant: &Value) -> bool {
     }
 }
 
-fn passes(test: &Test, kind: &Type, cell: &Value) -> Truth {
-    let compare = |operator, constant| {
-        order(kind, cell, constant).map_or(Truth::Unknown, |order| {
-            Truth::from(match operator {
-                Operator::Eq => order.is_eq(),
-                Operator::Ne => order.is_ne(),
-                Operator::Lt => order.is_lt(),
-                Operator::Le => order.is_le(),
-                Operator::Gt => order.is_gt(),
-                Operator::Ge => order.is_ge(),
-            })
-        })
+/// Returns true if the manual defines a comparison between columns of these types.
+pub(super) fn are_comparable(left: &Type, right: &Type) -> bool {
+    let one_way = |left: &Type, right: &Type| match (left, right) {
+        (Type::Double, other) => *other == Type::Float || digits(other).is_some(),
+        (Type::Float, Type::Integer(8 | 16) | Type::Unsigned(8))
+        | (Type::Date, Type::Timestamp) => true,
+        _ => left.is_text() && right.is_text(),
     };
+    match (digits(left), digits(right)) {
+        (Some(left), Some(right)) => left.0.max(right.0) + left.1.max(right.1) <= 38,
+        _ => one_way(left, right) || one_way(right, left) || (left == right && !left.is_nested()),
+    }
+}
+
+/// The most digits of an exact number before its point and after it.
+fn digits(kind: &Type) -> Option<(u32, u32)> {
+    match *kind {
+        Type::Integer(bits) => Some(((1u64 << (bits - 1)).ilog10() + 1, 0)),
+        Type::Unsigned(bits) => digits(&Type::Integer(2 * bits)),
+        Type::Decimal { precision, scale } => Some(((precision - scale).into(), scale.into())),
+        _ => None,
+    }
+}
+
+/// Changes a cell's letter case, and cuts the result to its type's length. The generated text has
+/// no letter that Java maps otherwise than Rust does.
+pub(super) fn in_case(case: Option<LetterCase>, kind: &Type, cell: &Value) -> Value {
+    let text = match (case, cell) {
+        (Some(LetterCase::Lower), Value::Text(text)) => text.to_lowercase(),
+        (Some(LetterCase::Upper), Value::Text(text)) => text.to_uppercase(),
+        _ => return cell.clone(),
+    };
+    match *kind {
+        Type::Char(length) | Type::Varchar(length) => {
+            Value::Text(text.chars().take(length).collect())
+        }
+        _ => Value::Text(text),
+    }
+}
+
+fn holds(operator: Operator, order: Option<Ordering>) -> Truth {
+    order.map_or(Truth::Unknown, |order| {
+        Truth::from(match operator {
+            Operator::Eq => order.is_eq(),
+            Operator::Ne => order.is_ne(),
+            Operator::Lt => order.is_lt(),
+            Operator::Le => order.is_le(),
+            Operator::Gt => order.is_gt(),
+            Operator::Ge => order.is_ge(),
+        })
+    })
+}
+
+/// Compares the cells of two columns, and returns `None` if either is NULL.
+fn order_cells(left: (&Type, Value), right: (&Type, Value)) -> Option<Ordering> {
+    let has_float = [&left.1, &right.1].iter().any(|cell| matches!(cell, Value::Float(_)));
+    let [left, right] = [left, right].map(|(kind, cell)| match cell {
+        Value::Text(text) => Some(Value::Text(unpadded(kind, &text).into())),
+        Value::Number(..) if has_float => cell.text().parse().ok().map(Value::float),
+        other => Some(other),
+    });
+    // This type has `order` neither round a number nor trim text.
+    order(&Type::Double, &left?, &right?)
+}
+
+fn passes(test: &Test, kind: &Type, cell: &Value) -> Truth {
+    let compare = |operator, constant| holds(operator, order(kind, cell, constant));
     match (test, cell) {
         (Test::IsNull | Test::Same(Value::Null), _) => Truth::from(*cell == Value::Null),
         (Test::Same(constant), _) => Truth::from(compare(Operator::Eq, constant) == Truth::True),

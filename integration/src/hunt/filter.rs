@@ -10,11 +10,26 @@ use super::value::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Filter {
     Constant(bool),
-    /// A test on the column with this id.
-    Test(usize, Test),
+    /// A comparison of two constants, such as `1=1`.
+    Numbers(u8, Operator, u8),
+    Test(Operand, Test),
+    Columns(Operand, Operator, Operand),
     Not(Box<Filter>),
     And(Box<Filter>, Box<Filter>),
     Or(Box<Filter>, Box<Filter>),
+}
+
+/// The column with this id, or its text in one letter case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Operand {
+    pub(super) id: usize,
+    pub(super) case: Option<LetterCase>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LetterCase {
+    Lower,
+    Upper,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,14 +84,17 @@ impl Filter {
             either.and(left.or(left_unknown)).and(right.or(right_unknown))
         };
         match self {
-            Filter::Constant(_) => Filter::Constant(false),
+            Filter::Constant(_) | Filter::Numbers(..) => Filter::Constant(false),
+            Filter::Columns(left, _, right) => {
+                Filter::Test(*left, Test::IsNull).or(Filter::Test(*right, Test::IsNull))
+            }
             Filter::Not(inner) => inner.unknown(),
             Filter::And(left, right) => of_conjunction(*left.clone(), *right.clone()),
             Filter::Or(left, right) => {
                 of_conjunction(left.clone().negated(), right.clone().negated())
             }
-            Filter::Test(id, test) => {
-                let on_column = |test| Filter::Test(*id, test);
+            Filter::Test(operand, test) => {
+                let on_column = |test| Filter::Test(*operand, test);
                 match test {
                     Test::IsNull | Test::Same(_) => Filter::Constant(false),
                     Test::Compare(_, Value::Null) => Filter::Constant(true),
@@ -100,11 +118,21 @@ impl Filter {
         }
     }
 
-    /// Returns every test in the filter, with its column's id.
-    pub(super) fn tests(&self) -> Vec<(usize, &Test)> {
+    /// Returns the ids of the columns that the filter names.
+    pub(super) fn column_ids(&self) -> Vec<usize> {
+        let ids = |test: &Filter| match test {
+            Filter::Test(operand, _) => vec![operand.id],
+            Filter::Columns(left, _, right) => vec![left.id, right.id],
+            _ => Vec::new(),
+        };
+        self.tests().into_iter().flat_map(ids).collect()
+    }
+
+    /// Returns every part of the filter that tests a column or compares two.
+    pub(super) fn tests(&self) -> Vec<&Filter> {
         match self {
-            Filter::Constant(_) => Vec::new(),
-            Filter::Test(id, test) => vec![(*id, test)],
+            Filter::Constant(_) | Filter::Numbers(..) => Vec::new(),
+            Filter::Test(..) | Filter::Columns(..) => vec![self],
             Filter::Not(inner) => inner.tests(),
             Filter::And(left, right) | Filter::Or(left, right) => {
                 [left.tests(), right.tests()].concat()
@@ -116,10 +144,16 @@ impl Filter {
     pub(super) fn sql(&self, schema: &[Column]) -> String {
         match self {
             Filter::Constant(value) => value.to_string(),
-            Filter::Test(id, test) => format!("{} {}", name(schema, *id), test.sql("")),
+            Filter::Numbers(left, operator, right) => format!("{left}{}{right}", operator.symbol()),
+            Filter::Test(operand, test) => format!("{} {}", operand.sql(schema), test.sql("")),
+            Filter::Columns(left, operator, right) => {
+                format!("{} {} {}", left.sql(schema), operator.symbol(), right.sql(schema))
+            }
             Filter::Not(inner) => match &**inner {
-                Filter::Test(id, test) if !matches!(test, Test::Compare(..) | Test::Same(_)) => {
-                    format!("{} {}", name(schema, *id), test.sql("NOT "))
+                Filter::Test(operand, test)
+                    if !matches!(test, Test::Compare(..) | Test::Same(_)) =>
+                {
+                    format!("{} {}", operand.sql(schema), test.sql("NOT "))
                 }
                 other => format!("NOT ({})", other.sql(schema)),
             },
@@ -128,15 +162,40 @@ impl Filter {
         }
     }
 
-    /// Builds the filter as a predicate for `Scan::filter`.
-    pub(super) fn predicate(&self, schema: &[Column]) -> Predicate {
-        match self {
+    /// Builds the filter as a predicate for `Scan::filter`, unless only text can say it.
+    pub(super) fn predicate(&self, schema: &[Column]) -> Option<Predicate> {
+        Some(match self {
             Filter::Constant(true) => Predicate::And(Vec::new()),
             Filter::Constant(false) => Predicate::Or(Vec::new()),
-            Filter::Test(id, test) => test.predicate(&name(schema, *id)),
-            Filter::Not(inner) => !inner.predicate(schema),
-            Filter::And(left, right) => left.predicate(schema).and(right.predicate(schema)),
-            Filter::Or(left, right) => left.predicate(schema).or(right.predicate(schema)),
+            Filter::Test(Operand { id, case: None }, test) => test.predicate(&name(schema, *id)),
+            Filter::Numbers(..) | Filter::Test(..) | Filter::Columns(..) => return None,
+            Filter::Not(inner) => !inner.predicate(schema)?,
+            Filter::And(left, right) => left.predicate(schema)?.and(right.predicate(schema)?),
+            Filter::Or(left, right) => left.predicate(schema)?.or(right.predicate(schema)?),
+        })
+    }
+}
+
+impl Operand {
+    fn sql(self, schema: &[Column]) -> String {
+        let name = name(schema, self.id);
+        match self.case {
+            None => name,
+            Some(LetterCase::Lower) => format!("lower({name})"),
+            Some(LetterCase::Upper) => format!("upper({name})"),
+        }
+    }
+}
+
+impl Operator {
+    fn symbol(self) -> &'static str {
+        match self {
+            Operator::Eq => "=",
+            Operator::Ne => "<>",
+            Operator::Lt => "<",
+            Operator::Le => "<=",
+            Operator::Gt => ">",
+            Operator::Ge => ">=",
         }
     }
 }
@@ -161,17 +220,7 @@ impl Test {
     fn sql(&self, not: &str) -> String {
         match self {
             Test::IsNull => format!("IS {not}NULL"),
-            Test::Compare(operator, value) => {
-                let symbol = match operator {
-                    Operator::Eq => "=",
-                    Operator::Ne => "<>",
-                    Operator::Lt => "<",
-                    Operator::Le => "<=",
-                    Operator::Gt => ">",
-                    Operator::Ge => ">=",
-                };
-                format!("{symbol} {value}")
-            }
+            Test::Compare(operator, value) => format!("{} {value}", operator.symbol()),
             Test::Same(value) => format!("<=> {value}"),
             Test::Between(low, high) => format!("{not}BETWEEN {low} AND {high}"),
             Test::In(values) => format!("{not}IN ({})", joined(values, ", ")),

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::edges::{self, Times};
-use super::evaluate::is_comparable;
-use super::filter::{self, Filter, Operator, Test};
+use super::evaluate::{are_comparable, in_case, is_comparable};
+use super::filter::{self, Filter, LetterCase, Operand, Operator, Test};
 use super::table::Column;
 use super::types::Type;
 use super::value::{NANOS_PER_DAY, Row, Value};
@@ -37,8 +37,17 @@ impl Request {
         let tests = *pick(rng, &[1, 1, 1, 2, 2, 3, 4]);
         let filter = combine(rng, tests, &|rng| {
             let at = *pick(rng, &tested);
-            let cells: Vec<_> = rows.iter().map(|row| &row[at]).collect();
-            Filter::Test(schema[at].id, random_test(rng, &schema[at].kind, &cells))
+            let (kind, operand) = (&schema[at].kind, random_operand(rng, &schema[at]));
+            let others: Vec<_> =
+                schema.iter().filter(|other| are_comparable(kind, &other.kind)).collect();
+            // The column is always among these unless it is nested, and is seldom compared with itself.
+            if !others.is_empty() && rng.u8(..if others.len() > 1 { 4 } else { 30 }) == 0 {
+                let other = *pick(rng, &others);
+                return Filter::Columns(operand, *pick(rng, OPERATORS), random_operand(rng, other));
+            }
+            let cells: Vec<_> =
+                rows.iter().map(|row| in_case(operand.case, kind, &row[at])).collect();
+            Filter::Test(operand, random_test(rng, kind, &cells))
         });
         let unknown = match filter.unknown() {
             // This also keeps no row, but still gives the product and Hive something to evaluate.
@@ -52,7 +61,7 @@ impl Request {
             filter: None,
             select: (rng.u8(..3) > 0).then_some(ids),
             limit: (rng.u8(..12) == 0).then(|| rng.usize(1..=5)),
-            is_text: rng.u8(..3) > 0,
+            is_text: rng.u8(..3) > 0 || filter.predicate(schema).is_none(),
         };
         [filter.clone(), filter.negated(), unknown]
             .map(|filter| Request { filter: Some(filter), ..shared.clone() })
@@ -62,11 +71,16 @@ impl Request {
     /// its tests.
     pub(super) fn suits(&self, schema: &[Column]) -> bool {
         let kind = |id: usize| schema.iter().find(|column| column.id == id).map(|c| &c.kind);
-        let suits = |(id, test): (usize, &Test)| {
-            kind(id).is_some_and(|kind| {
+        let kind_of = |it: &Operand| kind(it.id).filter(|kind| it.case.is_none() || kind.is_text());
+        let suits = |test: &Filter| match test {
+            Filter::Test(operand, test) => kind_of(operand).is_some_and(|kind| {
                 test.constants().iter().all(|constant| is_comparable(kind, constant))
                     && (kind.is_text() || !matches!(test, Test::Like(_)))
-            })
+            }),
+            Filter::Columns(left, _, right) => kind_of(left)
+                .zip(kind_of(right))
+                .is_some_and(|(left, right)| are_comparable(left, right)),
+            _ => true,
         };
         self.select.iter().flatten().all(|id| kind(*id).is_some())
             && self.filter.iter().flat_map(Filter::tests).all(suits)
@@ -105,10 +119,21 @@ fn combine(rng: &mut Rng, tests: usize, test: &dyn Fn(&mut Rng) -> Filter) -> Fi
         let (left, right) = (combine(rng, on_left, test), combine(rng, tests - on_left, test));
         if rng.bool() { left.and(right) } else { left.or(right) }
     };
+    let filter = match rng.u8(..30) {
+        0 => Filter::Numbers(1, Operator::Eq, 1).and(filter),
+        1 => Filter::Numbers(rng.u8(..2), *pick(rng, OPERATORS), 1).and(filter),
+        2 => filter.or(Filter::Numbers(1, *pick(rng, OPERATORS), rng.u8(..2))),
+        _ => filter,
+    };
     if rng.u8(..5) == 0 { filter.negated() } else { filter }
 }
 
-fn random_test(rng: &mut Rng, kind: &Type, cells: &[&Value]) -> Test {
+fn random_operand(rng: &mut Rng, column: &Column) -> Operand {
+    let case = *pick(rng, &[None, None, None, Some(LetterCase::Lower), Some(LetterCase::Upper)]);
+    Operand { id: column.id, case: case.filter(|_| column.kind.is_text()) }
+}
+
+fn random_test(rng: &mut Rng, kind: &Type, cells: &[Value]) -> Test {
     let constant = |rng: &mut Rng| random_constant(rng, kind, cells);
     match rng.u8(..if kind.is_text() { 17 } else { 14 }) {
         _ if kind.is_nested() => Test::IsNull,
@@ -125,13 +150,13 @@ fn random_test(rng: &mut Rng, kind: &Type, cells: &[&Value]) -> Test {
 }
 
 /// Picks a constant, which is usually a value that the column holds or one close to it.
-fn random_constant(rng: &mut Rng, kind: &Type, cells: &[&Value]) -> Value {
+fn random_constant(rng: &mut Rng, kind: &Type, cells: &[Value]) -> Value {
     loop {
         let constant = match rng.u8(..30) {
             0 => return Value::Null,
-            1..=18 if !cells.is_empty() => (*pick(rng, cells)).clone(),
+            1..=18 if !cells.is_empty() => pick(rng, cells).clone(),
             19..=25 if !cells.is_empty() => {
-                let cell = *pick(rng, cells);
+                let cell = pick(rng, cells);
                 neighbour(rng, cell)
             }
             _ => edges::value(rng, kind, Times::FarYears),

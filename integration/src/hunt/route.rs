@@ -168,8 +168,10 @@ impl Route {
             scan = scan.limit(limit as u64);
         }
         match &request.filter {
-            Some(filter) if request.is_text => scan.filter_sql(&filter.sql(&loaded.schema)),
-            Some(filter) => Ok(scan.filter(filter.predicate(&loaded.schema))),
+            Some(filter) => match filter.predicate(&loaded.schema).filter(|_| !request.is_text) {
+                Some(predicate) => Ok(scan.filter(predicate)),
+                None => scan.filter_sql(&filter.sql(&loaded.schema)),
+            },
             None => Ok(scan),
         }
     }

@@ -1,6 +1,6 @@
 //! Shrinks a failing case for as long as it still fails.
 
-use super::filter::{Filter, Test};
+use super::filter::{Filter, Operand, Test};
 use super::request::Request;
 use super::table::{Column, Table};
 use super::types::Type;
@@ -76,7 +76,7 @@ fn simpler_requests(case: &Case) -> Vec<Case> {
     let every_id = || case.table.schema().iter().map(|column| column.id).collect();
     let ids = request.select.clone().unwrap_or_else(every_id);
     // Selecting only a column that the filter needs anyway lets all the others be removed.
-    let tested = request.filter.iter().flat_map(Filter::tests).map(|(id, _)| id).next();
+    let tested = request.filter.iter().flat_map(Filter::column_ids).next();
     let mut selections: Vec<_> = tested.iter().map(|id| vec![*id]).collect();
     if ids.len() > 1 {
         selections.extend(ids.iter().map(|id| vec![*id]).chain(less_one(&ids)));
@@ -93,10 +93,15 @@ fn simpler_filters(filter: &Filter) -> Vec<Filter> {
         all
     };
     match filter {
-        Filter::Test(id, Test::In(values)) if values.len() > 1 => {
-            less_one(values).map(|values| Filter::Test(*id, Test::In(values))).collect()
+        Filter::Test(Operand { id, case: Some(_) }, test) => {
+            vec![Filter::Test(Operand { id: *id, case: None }, test.clone())]
         }
-        Filter::Constant(_) | Filter::Test(..) => Vec::new(),
+        Filter::Test(operand, Test::In(values)) if values.len() > 1 => {
+            less_one(values).map(|values| Filter::Test(*operand, Test::In(values))).collect()
+        }
+        Filter::Constant(_) | Filter::Numbers(..) | Filter::Test(..) | Filter::Columns(..) => {
+            Vec::new()
+        }
         Filter::Not(inner) => {
             let smaller = simpler_filters(inner);
             let negated = smaller.iter().cloned().map(Filter::negated);
@@ -114,7 +119,7 @@ fn fewer_alterations(case: &Case) -> Vec<Case> {
 
 fn fewer_columns(case: &Case) -> Vec<Case> {
     let Case { table, request } = case;
-    let tested = request.filter.iter().flat_map(Filter::tests).map(|(id, _)| id);
+    let tested = request.filter.iter().flat_map(Filter::column_ids);
     let named: Vec<_> = tested.chain(request.select.iter().flatten().copied()).collect();
     let ids = table.columns.iter().chain(&table.keys).map(|column| column.id);
     let unnamed: Vec<_> = ids.filter(|id| !named.contains(id)).collect();
