@@ -4,7 +4,7 @@ use std::fmt;
 
 use arrow_schema::ArrowError;
 use hive_client::stream::Reached;
-use hive_model::{ErrorKind, Redacted};
+use hive_model::{ErrorKind, Redacted, TableState};
 
 /// Why something failed, and how far it got.
 ///
@@ -24,6 +24,7 @@ struct Inner {
     show_server_message: bool,
     /// Unlike a statement, a change to the metastore is sent again, and its message says so itself.
     is_metastore_change: bool,
+    table_state: Option<TableState>,
 }
 
 impl Error {
@@ -35,6 +36,11 @@ impl Error {
     /// How far the read got.
     pub fn reached(&self) -> Reached {
         self.0.reached
+    }
+
+    /// What a write that failed has done to its table. It is `None` for any other failure.
+    pub fn table_state(&self) -> Option<TableState> {
+        self.0.table_state
     }
 
     /// The server's whole message, or that of a table format's library. It may quote SQL and rows.
@@ -62,6 +68,7 @@ impl Error {
             server_message: None,
             show_server_message: false,
             is_metastore_change: false,
+            table_state: None,
         }))
     }
 
@@ -96,10 +103,32 @@ impl Error {
     }
 }
 
+#[cfg(feature = "write")]
+impl Error {
+    pub(crate) fn leaving(mut self, state: TableState) -> Error {
+        self.0.table_state = Some(state);
+        let is_unchanged = state == TableState::Unchanged;
+        self.with_reached(if is_unchanged { Reached::NotSent } else { Reached::MaybeExecuted })
+    }
+
+    /// Marks an error of a step that does not touch the table.
+    pub(crate) fn or_unchanged(self) -> Error {
+        let state = self.0.table_state.unwrap_or(TableState::Unchanged);
+        self.leaving(state)
+    }
+
+    pub(crate) fn noting(mut self, note: impl fmt::Display) -> Error {
+        self.0.message = format!("{}; {note}", self.0.message);
+        self
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)?;
-        if !self.0.is_metastore_change {
+        if let Some(state) = self.0.table_state {
+            write!(f, "; {state}")?;
+        } else if !self.0.is_metastore_change {
             f.write_str(&self.0.reached.consequence(self.0.kind))?;
         }
         match self.server_message() {

@@ -65,6 +65,21 @@ impl Hive {
         Session::open(self.context.clone())
     }
 
+    /// A write to `table` or `database.table`. The option `timeout` counts from now.
+    #[cfg(feature = "write")]
+    pub fn write(&self, table: &str) -> Result<crate::Write, Error> {
+        let table = parse_table_name(table).map_err(|error| Error::from(error).or_unchanged())?;
+        Ok(crate::Write::new(self.context.clone(), None, hive_write::Request::new(table)))
+    }
+
+    /// Stages one task's rows for the write that gave this [assignment](crate::Writer::assignment).
+    /// It needs only storage, so [`build_for_splits`](crate::Builder::build_for_splits) will do.
+    #[cfg(all(feature = "write", feature = "direct"))]
+    pub fn task_writer(&self, assignment: &[u8]) -> Result<crate::TaskWriter, Error> {
+        let storage = self.context.direct.storage(&self.context.options.interrupt());
+        Ok(crate::TaskWriter::new(assignment, &storage)?)
+    }
+
     /// The metastore that the `metastore` option or `hive_site` names.
     pub fn metastore(&self) -> Result<Metastore, Error> {
         Metastore::new(self.context.clone())

@@ -44,6 +44,18 @@ impl Iceberg {
         Iceberg { context, cancelled: Interrupt::new() }
     }
 
+    /// One whose calls all obey `interrupt`.
+    #[cfg(feature = "write")]
+    pub(crate) fn under(context: Context, interrupt: &Interrupt) -> Iceberg {
+        Iceberg { context, cancelled: interrupt.clone() }
+    }
+
+    /// Deletes files whose commit has certainly failed.
+    #[cfg(feature = "write")]
+    pub(crate) fn discard(&self, destination: &Destination, files: &DataFiles) {
+        files.0.discard(&destination.0, &self.context.direct.storage(&Interrupt::new()));
+    }
+
     /// Creates an empty table, which the `user` option owns.
     pub fn create(&self, table: &NewIcebergTable) -> Result<(), Error> {
         let (name, creation) = table.creation()?;
@@ -129,7 +141,7 @@ impl Iceberg {
     }
 
     fn interrupt(&self) -> Interrupt {
-        let deadline = self.context.options.interrupt().deadline();
+        let deadline = self.cancelled.deadline().or(self.context.options.interrupt().deadline());
         deadline.into_iter().fold(self.cancelled.clone(), Interrupt::with_deadline)
     }
 
@@ -158,6 +170,11 @@ impl IcebergWriter {
     pub fn write(&mut self, batch: &RecordBatch) -> Result<(), Error> {
         self.interrupt.check().map_err(hive_client::Error::from)?;
         self.writer.write(batch).map_err(|error| convert(error, &self.interrupt))
+    }
+
+    #[cfg(feature = "write")]
+    pub(crate) fn check_values(&self, batch: &RecordBatch) -> Result<(), Error> {
+        Ok(self.writer.check_values(batch)?)
     }
 
     /// Closes the files, and describes them for [`Iceberg::commit`].

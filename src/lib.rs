@@ -3,7 +3,8 @@
 //! A read runs one query through HiveServer2 and streams its result as record batches in bounded
 //! memory. It is never replayed: a failure is an [`Error`], not a short result. With the
 //! `direct` feature, a Parquet or ORC table may be read from its files instead: see [`Route`].
-//! The features `iceberg`, `delta` and `hudi` add those formats' tables to that route.
+//! The features `iceberg`, `delta` and `hudi` add those formats' tables to that route, and
+//! `write` adds `Hive::write`.
 //!
 //! This crate only composes the ones below it: `hive-client` connects, `hive-planner` decides,
 //! `hive-direct` reads files and `hive-arrow` converts values.
@@ -44,6 +45,8 @@ mod query;
 mod reader;
 mod scan;
 mod session;
+#[cfg(feature = "write")]
+mod write;
 
 pub use builder::Builder;
 pub use error::Error;
@@ -57,7 +60,7 @@ pub use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable};
 pub use hive_model::{
     Column, ColumnRef, DatabaseRecord, ErrorKind, Field, HiveType, LikePattern, ListedTable,
     NewTable, Partition, PartitionRecord, Predicate, Statistics, Storage, Table, TableFormat,
-    TableRecord, WriteMode, col, sql,
+    TableRecord, TableState, WriteMode, col, sql,
 };
 pub use hive_planner::Route;
 #[cfg(feature = "iceberg")]
@@ -69,6 +72,12 @@ pub use query::Query;
 pub use reader::{BatchStream, Reader};
 pub use scan::Scan;
 pub use session::Session;
+#[cfg(feature = "write")]
+pub use hive_write::{IfExists, InsertTemplate, WriteHandle, WritePhase, WriteProgress};
+#[cfg(all(feature = "write", feature = "direct"))]
+pub use hive_write::TaskWriter;
+#[cfg(feature = "write")]
+pub use write::{Write, Writer};
 pub use {arrow_array, arrow_schema};
 
 #[cfg(doctest)]

@@ -53,6 +53,23 @@ impl Session {
         Query::new(context, script, Some(self.shared.clone()))
     }
 
+    /// A write in this session, as for [`Hive::write`](crate::Hive::write).
+    #[cfg(feature = "write")]
+    pub fn write(&self, table: &str) -> Result<crate::Write, Error> {
+        let table = parse_table_name(table).map_err(|error| Error::from(error).or_unchanged())?;
+        let request = hive_write::Request::new(table);
+        Ok(crate::Write::new(self.context.clone(), Some(self.shared.clone()), request))
+    }
+
+    /// A write whose data has a column for each of the statement's `?` marks. It gives what the
+    /// statement would give if it ran once for each row.
+    #[cfg(feature = "write")]
+    pub fn insert(&self, statement: crate::InsertTemplate) -> crate::Write {
+        let mut request = hive_write::Request::new(statement.table().clone());
+        request.template = Some(statement);
+        crate::Write::new(self.context.clone(), Some(self.shared.clone()), request)
+    }
+
     /// Changes a setting, as `SET key=value` does. The value stays text, whatever quotes and
     /// semicolons it holds.
     pub fn set(&self, key: &str, value: &str) -> Result<(), Error> {

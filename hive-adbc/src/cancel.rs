@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use adbc_core::error::{Result, Status};
-use hive_reader::{CancelHandle, Execution, Query};
+use hive_reader::{CancelHandle, Execution, Query, Write, WriteHandle};
 
 use crate::error::{self, translate};
 
@@ -16,6 +16,7 @@ struct State {
     /// Whether a cancel has arrived since the current call began.
     is_cancelled: bool,
     read: Option<CancelHandle>,
+    write: Option<WriteHandle>,
     statements: Vec<Weak<Mutex<State>>>,
 }
 
@@ -51,6 +52,12 @@ impl Canceller {
         Ok(execution)
     }
 
+    /// Returns `write`, which a cancel now stops.
+    pub(crate) fn watch(&self, write: Write) -> Result<Write> {
+        self.state().write = Some(write.handle());
+        self.check().map(|()| write)
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -61,6 +68,7 @@ impl adbc_core::CancelHandle for Canceller {
         let mut state = self.state();
         state.is_cancelled = true;
         state.read.iter().for_each(CancelHandle::cancel);
+        state.write.iter().for_each(WriteHandle::cancel);
         state
             .statements
             .iter()

@@ -181,7 +181,7 @@ impl Optionable for HiveConnection {
     typed_getters!();
 }
 
-fn check_catalog(name: &str) -> Result<()> {
+pub(crate) fn check_catalog(name: &str) -> Result<()> {
     match name {
         "" => Ok(()),
         _ => Err(error::new(

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use adbc_core::error::{Error, Status};
-use hive_reader::ErrorKind;
+use hive_reader::{ErrorKind, TableState};
 
 pub(crate) fn translate(error: hive_reader::Error) -> Error {
     let status = match error.kind() {
@@ -19,8 +19,11 @@ pub(crate) fn translate(error: hive_reader::Error) -> Error {
         ErrorKind::Cancelled => Status::Cancelled,
         _ => Status::Internal,
     };
-    let details =
-        [("hive.server_message", error.server_message()), ("hive.query_id", error.query_id())];
+    let details = [
+        ("hive.server_message", error.server_message()),
+        ("hive.query_id", error.query_id()),
+        ("hive.table_state", error.table_state().map(TableState::name)),
+    ];
     let details = details.into_iter().filter_map(|(key, text)| Some((key.into(), text?.into())));
     let mut translated = new(status, &error);
     translated.details = Some(details.collect());

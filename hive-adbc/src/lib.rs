@@ -23,6 +23,7 @@ mod connection;
 mod database;
 mod error;
 mod info;
+mod ingest;
 mod objects;
 mod options;
 mod results;

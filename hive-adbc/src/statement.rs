@@ -1,4 +1,4 @@
-//! The ADBC statement, which binds parameters and runs SQL.
+//! The ADBC statement, which binds parameters and runs SQL, or ingests its bound rows.
 
 use std::mem;
 use std::sync::{Arc, OnceLock};
@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 use adbc_core::error::{Error, Result, Status};
 use adbc_core::options::{OptionStatement, OptionValue};
 use adbc_core::{CancelHandle, Optionable, PartitionedResult, Statement};
-use arrow_array::RecordBatch;
+use arrow_array::{RecordBatch, RecordBatchIterator};
 use arrow_schema::Schema;
-use hive_reader::{Query, Reader, Session};
+use hive_reader::{InsertTemplate, Query, Reader, Session};
 
 use crate::cancel::Canceller;
 use crate::error::{self, not_implemented, translate};
+use crate::ingest::{self, Ingestion};
 use crate::options::{self, typed_getters};
 use crate::results::{BoxedReader, Results, Timestamps};
 
@@ -25,7 +26,8 @@ pub struct HiveStatement {
     sql: Option<String>,
     schema: Option<String>,
     /// The bound parameters, which the next execution uses up.
-    parameters: Option<Vec<RecordBatch>>,
+    parameters: Option<BoxedReader>,
+    ingestion: Ingestion,
     /// Whether the next execution waits for the caller to choose how timestamps are decoded.
     defers_timestamps: bool,
     /// The caller's choice for the latest execution.
@@ -40,6 +42,7 @@ impl HiveStatement {
             sql: None,
             schema: None,
             parameters: None,
+            ingestion: Ingestion::default(),
             defers_timestamps: false,
             timestamps: Arc::default(),
         }
@@ -51,15 +54,39 @@ impl HiveStatement {
 
     /// Builds one query for each row of parameters, so that every row is validated before anything
     /// is sent.
-    fn queries(&mut self) -> Result<Vec<Query>> {
-        self.canceller.reset();
-        let (parameters, sql) = (self.parameters.take(), self.sql()?);
+    fn queries(&self, parameters: Option<&[RecordBatch]>) -> Result<Vec<Query>> {
+        let sql = self.sql()?;
         let query = || self.schema.iter().fold(self.session.query(sql), Query::schema);
         let Some(parameters) = parameters else { return Ok(vec![query()]) };
         let rows = parameters
             .iter()
             .flat_map(|batch| (0..batch.num_rows()).map(|row| batch.slice(row, 1)));
         rows.map(|row| query().bind(&row).map_err(translate)).collect()
+    }
+
+    /// Begins an execution, and uses up the bound parameters.
+    fn take_parameters(&mut self) -> Result<Option<Vec<RecordBatch>>> {
+        self.canceller.reset();
+        let batches = self.parameters.take().map(Iterator::collect::<std::result::Result<_, _>>);
+        batches.transpose().map_err(|cause| error::new(Status::InvalidData, cause))
+    }
+
+    fn ingest(&mut self, write: hive_reader::Write) -> Result<u64> {
+        self.canceller.reset();
+        let rows =
+            self.parameters.take().ok_or(error::new(Status::InvalidState, "no rows are bound"))?;
+        self.canceller.watch(write)?.run(rows).map_err(translate)
+    }
+
+    /// Writes many rows of an `INSERT` with one statement, or returns `None` if it cannot.
+    fn insert_at_once(&self, parameters: &[RecordBatch]) -> Result<Option<u64>> {
+        let has_many = parameters.iter().map(RecordBatch::num_rows).sum::<usize>() > 1;
+        let Some(template) = InsertTemplate::parse(self.sql()?).filter(|_| has_many) else {
+            return Ok(None);
+        };
+        let rows =
+            RecordBatchIterator::new(parameters.iter().cloned().map(Ok), parameters[0].schema());
+        self.canceller.watch(self.session.insert(template))?.run_or_decline(rows).map_err(translate)
     }
 
     fn read(&self, query: Query) -> Result<Reader> {
@@ -69,20 +96,19 @@ impl HiveStatement {
 
 impl Statement for HiveStatement {
     fn bind(&mut self, batch: RecordBatch) -> Result<()> {
-        self.parameters = Some(vec![batch]);
-        Ok(())
+        let schema = batch.schema();
+        self.bind_stream(Box::new(RecordBatchIterator::new([Ok(batch)], schema)))
     }
 
     fn bind_stream(&mut self, reader: BoxedReader) -> Result<()> {
-        self.parameters = None;
-        let batches = reader.collect::<std::result::Result<_, _>>();
-        self.parameters = Some(batches.map_err(|cause| error::new(Status::InvalidData, cause))?);
+        self.parameters = Some(reader);
         Ok(())
     }
 
     fn execute(&mut self) -> Result<BoxedReader> {
         let is_deferred = mem::take(&mut self.defers_timestamps);
-        let Ok([query]) = <[Query; 1]>::try_from(self.queries()?) else {
+        let parameters = self.take_parameters()?;
+        let Ok([query]) = <[Query; 1]>::try_from(self.queries(parameters.as_deref())?) else {
             return not_implemented(
                 "a query takes one row of parameters; only an update takes any number",
             );
@@ -95,11 +121,18 @@ impl Statement for HiveStatement {
         Ok(Box::new(Results::deferred(execution, self.timestamps.clone())?))
     }
 
-    /// Runs the statement once for each row of parameters, and returns the total of affected rows
-    /// if the server counted them.
+    /// Ingests the bound rows, or applies the statement to each of them. It returns the total of
+    /// affected rows if that is known.
     fn execute_update(&mut self) -> Result<Option<i64>> {
+        if let Some(write) = self.ingestion.take_write(&self.session)? {
+            return Ok(self.ingest(write)?.try_into().ok());
+        }
+        let parameters = self.take_parameters()?;
+        if let Some(rows) = self.insert_at_once(parameters.as_deref().unwrap_or_default())? {
+            return Ok(rows.try_into().ok());
+        }
         let mut total = Some(0);
-        for (applied, query) in self.queries()?.into_iter().enumerate() {
+        for (applied, query) in self.queries(parameters.as_deref())?.into_iter().enumerate() {
             let execution = self.canceller.start(query.defer_timestamps());
             let run = execution.and_then(|execution| execution.finish().map_err(translate));
             let count = run.map_err(|error| match applied {
@@ -138,7 +171,7 @@ impl Statement for HiveStatement {
 
     /// Sets the SQL, which is parsed as [`Session::query`] parses it.
     fn set_sql_query(&mut self, sql: impl AsRef<str>) -> Result<()> {
-        self.sql = Some(sql.as_ref().into());
+        (self.sql, self.ingestion.table) = (Some(sql.as_ref().into()), None);
         Ok(())
     }
 
@@ -167,11 +200,7 @@ impl Optionable for HiveStatement {
                 self.parameters = None;
                 return not_implemented("parameters go by position, one for each `?`");
             }
-            (key, _) if key.starts_with("adbc.ingest.") => {
-                return not_implemented(
-                    "this driver does not load data in bulk; hive-reader can append to Iceberg tables",
-                );
-            }
+            (key, value) if key.starts_with(ingest::PREFIX) => self.ingestion.set(key, value)?,
             (key, _) => return options::unknown(key),
         }
         Ok(())

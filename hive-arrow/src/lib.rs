@@ -18,6 +18,8 @@
 //! # Ok::<(), hive_arrow::Error>(())
 //! ```
 
+#[cfg(feature = "cast")]
+mod cast;
 mod declared;
 mod decode;
 mod delivery;
@@ -28,6 +30,8 @@ mod packer;
 mod types;
 mod values;
 
+#[cfg(feature = "cast")]
+pub use cast::{CastError, cast_exactly};
 pub use declared::{UndeclarableColumn, declared_columns};
 pub use decode::{Decoder, in_unit};
 pub use delivery::Delivery;

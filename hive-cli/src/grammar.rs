@@ -46,6 +46,9 @@ pub(crate) fn grammar() -> Command {
             .arg(table())
             .args(commands::export::arguments())
             .args(scan()),
+            command("write", "Write Parquet or Arrow files into a table, with one statement")
+                .arg(table())
+                .args(commands::write::arguments()),
             command("explain", "Show how `read` would run, without running it")
                 .arg(table())
                 .args(scan())

@@ -44,6 +44,11 @@ const PAGES: &[(&str, Prints, &str)] = &[
         Prints::Nothing,
         "orders out/orders --where \"day >= '2026-01-01'\" --jobs 4 --resume",
     ),
+    (
+        "write",
+        Prints::Nothing,
+        "scores day.parquet --mode overwrite_partitions --staging hdfs:///tmp/ana",
+    ),
     ("explain", Prints::Text, "orders --where \"day = '2026-01-31'\" --route auto"),
     ("verify", Prints::Text, "orders --where \"day = '2026-01-31'\""),
     ("describe", Prints::Rows, "sales.orders"),
@@ -117,6 +122,7 @@ fn is_shown(arg: &Arg, words: &str, prints: Prints) -> bool {
         (Some(OUTPUT_HEADING), "output") => prints != Prints::Nothing,
         (Some(OUTPUT_HEADING), _) => prints == Prints::Rows,
         (Some(CONNECTION_HEADING), "hivevar" | "hiveconf") => matches!(words, "query" | "run"),
+        (Some(CONNECTION_HEADING), "staging") => words == "write",
         (Some(CONNECTION_HEADING), _) => false,
         _ => true,
     }

@@ -11,6 +11,7 @@ mod connection;
 mod failure;
 mod grammar;
 mod help;
+mod input;
 mod options;
 mod output;
 mod terminal;

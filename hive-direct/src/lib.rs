@@ -57,7 +57,7 @@ pub use describe::{describe, partitions};
 pub use error::Error;
 pub use hive_planner::Order;
 pub use scan::{Sink, read, read_into};
-pub use storage::{Storage, StorageOptions};
+pub use storage::{Folders, Storage, StorageOptions};
 #[cfg(feature = "iceberg")]
 pub use table::iceberg::{
     file_io, iceberg_columns, iceberg_partition, iceberg_table, is_avro_name, load_iceberg,

@@ -122,6 +122,15 @@ impl DataFiles {
         Ok(DataFiles { header, avro: parts.next().unwrap_or_default().into() })
     }
 
+    /// Deletes the files. Call it only if it is certain that no commit has added them.
+    pub fn discard(&self, destination: &Destination, storage: &hive_direct::Storage) {
+        let files = self.open(destination).unwrap_or_default();
+        crate::blocking::discard(
+            storage,
+            files.iter().map(|file| file.file_path().into()).collect(),
+        );
+    }
+
     pub(crate) fn sequence_number(&self) -> i64 {
         self.header.sequence_number
     }

@@ -61,4 +61,4 @@ pub use table::{Column, DEFAULT_PARTITION, ListedTable, Partition, Statistics, T
 pub use timestamp_unit::TimestampUnit;
 pub use transaction::{LockedTable, TransactionSnapshot, ValidIds};
 pub use type_parser::DEFAULT_MAX_NESTING;
-pub use write_mode::WriteMode;
+pub use write_mode::{TableState, WriteMode};

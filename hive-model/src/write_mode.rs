@@ -1,4 +1,4 @@
-//! What a write does with the rows that a table already has.
+//! What a write does with the rows that a table already has, and what a failed one has left.
 
 use std::fmt;
 use std::str::FromStr;
@@ -49,5 +49,40 @@ impl FromStr for WriteMode {
 impl fmt::Display for WriteMode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(NAMES.iter().find(|(_, mode)| mode == self).map_or("", |(name, _)| name))
+    }
+}
+
+/// What a write that failed has done to its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableState {
+    /// The table is as it was, so the write can be run again.
+    Unchanged,
+    /// The table has changed, and the error says how.
+    Changed,
+    /// The rows may have been published, or may yet be.
+    Unknown,
+}
+
+impl TableState {
+    /// The state in one word: `unchanged`, `changed` or `unknown`.
+    pub fn name(self) -> &'static str {
+        match self {
+            TableState::Unchanged => "unchanged",
+            TableState::Changed => "changed",
+            TableState::Unknown => "unknown",
+        }
+    }
+}
+
+/// Writes the clause that ends a failed write's message.
+impl fmt::Display for TableState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            TableState::Unchanged => "the table is unchanged",
+            TableState::Changed => "the table has changed",
+            TableState::Unknown => {
+                "it is unknown whether the rows were written, so look before writing them again"
+            }
+        })
     }
 }

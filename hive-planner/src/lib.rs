@@ -62,5 +62,6 @@ pub use route::steps::{
     AwaitingFiles, AwaitingPartitions, AwaitingSettings, AwaitingSnapshot, Step,
 };
 pub use split::Planned;
+pub use sql::literal;
 pub use sql::parameters::{Parameter, bind_parameters};
 pub use sql::table_name::parse_table_name;

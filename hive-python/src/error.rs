@@ -1,6 +1,6 @@
 //! Converts the facade's errors to Python exceptions. Only this file maps error kinds to classes.
 
-use hive_reader::{Error, ErrorKind, Reached};
+use hive_reader::{Error, ErrorKind, Reached, TableState};
 use pyo3::prelude::*;
 
 pub(crate) fn exception(py: Python<'_>, error: &Error) -> PyErr {
@@ -16,13 +16,22 @@ pub(crate) fn exception(py: Python<'_>, error: &Error) -> PyErr {
         .and_then(|()| value.setattr("sql_state", error.sql_state()))
         .and_then(|()| value.setattr("query_id", error.query_id()))
         .and_then(|()| value.setattr("sent", sent))
+        .and_then(|()| value.setattr("table_state", error.table_state().map(TableState::name)))
         .and_then(|()| value.setattr("rows_delivered", rows));
     described.err().unwrap_or(exception)
 }
 
+/// Says on an exception that is not ours, such as `KeyboardInterrupt`, what a write has left.
+pub(crate) fn with_table_state(py: Python<'_>, error: PyErr, state: TableState) -> PyErr {
+    // An exception that takes neither is still the one to raise. Notes came with Python 3.11.
+    let _ = error.value(py).setattr("table_state", state.name());
+    let _ = error.value(py).call_method1("add_note", (state.to_string(),));
+    error
+}
+
 pub(crate) fn message(error: &Error) -> String {
     match error.kind() {
-        ErrorKind::Cancelled => {
+        ErrorKind::Cancelled if error.table_state().is_none() => {
             format!("the result or its connection was closed, so it was {error}")
         }
         _ => error.to_string(),

@@ -15,7 +15,7 @@ use crate::export;
 use crate::metastore::{ColumnTuple, Metastore, column_tuples};
 use crate::plan::Plan;
 use crate::result::Rows;
-use crate::{parameters, predicate};
+use crate::{parameters, predicate, write};
 
 type Pairs = Vec<(String, String)>;
 
@@ -98,6 +98,18 @@ impl Hive {
     ) -> PyResult<export::Counts> {
         let export = Export::new(scan.0.clone(), folder).jobs(jobs);
         export::run(py, &self.0, if resume { export.resume() } else { export }, bar)
+    }
+
+    fn writer(&self, py: Python<'_>, request: write::Request) -> PyResult<write::TableWriter> {
+        self.0.check_open(py)?;
+        let write = self.0.hive.write(&request.table);
+        Ok(write::TableWriter::new(request.apply(py, write)?, Some(self.0.clone())))
+    }
+
+    #[cfg(feature = "direct")]
+    fn task_writer(&self, py: Python<'_>, assignment: &[u8]) -> PyResult<write::TaskWriter> {
+        let writer = self.0.hive.task_writer(assignment).or_raise(py)?;
+        Ok(write::TaskWriter(Arc::new(Some(writer).into())))
     }
 
     fn scan(

@@ -31,6 +31,7 @@ mod result;
 mod session;
 mod sync;
 mod tuples;
+mod write;
 
 /// glibc's allocator would return each batch's memory to the system, and then fault it in again.
 #[global_allocator]
@@ -63,6 +64,11 @@ mod _native {
     use crate::result::Rows;
     #[pymodule_export]
     use crate::session::{Session, Statement};
+    #[pymodule_export]
+    use crate::write::TableWriter;
+    #[cfg(feature = "direct")]
+    #[pymodule_export]
+    use crate::write::TaskWriter;
 
     /// Runs the `hive-reader` command and returns its exit code.
     #[pyfunction]

@@ -3,17 +3,17 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use hive_reader::{ErrorKind, Execution, HiveType, Phase, Query};
+use hive_reader::{ErrorKind, Execution, HiveType, InsertTemplate, Phase, Query};
 use pyo3::prelude::*;
 
 use crate::arrow::export::Schema;
 use crate::error::{self, OrRaise};
 use crate::interpreter::wait;
 use crate::metastore::{ColumnTuple, column_tuples};
-use crate::parameters;
 use crate::read::{Read, Waiter};
 use crate::result::Rows;
 use crate::sync::lock;
+use crate::{parameters, write};
 
 /// A column's name, the name of its Hive type, and its precision and scale.
 type Description = (String, &'static str, Option<u8>, Option<u8>);
@@ -58,6 +58,28 @@ impl Session {
         let query = settings.into_iter().fold(query, |query, (key, to)| query.setting(key, to));
         let execution = query.defer_timestamps().with_server_log().start().or_raise(py)?;
         Ok(Statement(Read::for_cursor(execution)))
+    }
+
+    fn writer(&self, py: Python<'_>, request: write::Request) -> PyResult<write::TableWriter> {
+        let write = self.session(py)?.write(&request.table);
+        Ok(write::TableWriter::new(request.apply(py, write)?, None))
+    }
+
+    /// The write for many rows of this statement's parameters, or `None` if it is no `INSERT` of
+    /// one row. Only the marks in `untyped` that are whole values can take text for their type.
+    fn insert(
+        &self,
+        py: Python<'_>,
+        sql: &str,
+        untyped: Vec<usize>,
+        settings: Vec<(String, String)>,
+    ) -> PyResult<Option<write::TableWriter>> {
+        let template =
+            InsertTemplate::parse(sql).filter(|it| untyped.iter().all(|mark| it.stores(*mark)));
+        let Some(template) = template else { return Ok(None) };
+        let write = self.session(py)?.insert(template);
+        let write = settings.into_iter().fold(write, |write, (key, to)| write.setting(key, to));
+        Ok(Some(write::TableWriter::new(write, None)))
     }
 
     fn set(&self, py: Python<'_>, key: String, value: String) -> PyResult<()> {

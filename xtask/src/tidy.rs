@@ -18,7 +18,8 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hive-planner", &["hive-model"]),
     ("hive-arrow", &["hs2-proto", "hive-model"]),
     ("hive-direct", &["hive-planner", "hive-arrow", "hive-model"]),
-    ("hive-iceberg", &["hive-client", "hive-direct", "hive-model"]),
+    ("hive-iceberg", &["hive-client", "hive-arrow", "hive-direct", "hive-model"]),
+    ("hive-write", &["hive-client", "hive-planner", "hive-arrow", "hive-direct", "hive-model"]),
     (
         "hive-reader",
         &[
@@ -27,6 +28,7 @@ const ARROWS: &[(&str, &[&str])] = &[
             "hive-arrow",
             "hive-direct",
             "hive-iceberg",
+            "hive-write",
             "hs2-auth",
             "hive-model",
         ],
@@ -47,6 +49,7 @@ const OUTSIDE: &[(&str, &[&str])] = &[
             "hive-arrow",
             "hive-direct",
             "hive-iceberg",
+            "hive-write",
             "hive-reader",
             "hive-export",
             "hive-cli",

@@ -10,6 +10,7 @@ mod read;
 pub(crate) mod run;
 mod token;
 mod verify;
+pub(crate) mod write;
 
 use std::path::PathBuf;
 
@@ -45,6 +46,7 @@ pub(crate) fn run(
             read::write_rows(flags, || scan.start())
         }
         "export" => export::run(read::scan(hive.table(table)?, matches)?, matches, flags),
+        "write" => write::run(hive.write(table)?, matches),
         "explain" => {
             let scan = read::scan(hive.table(table)?, matches)?;
             let as_json =

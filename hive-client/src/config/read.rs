@@ -1,6 +1,7 @@
-//! The options that say how rows are read and delivered.
+//! The options that say how rows are read, delivered and staged.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use hive_model::{DEFAULT_MAX_NESTING, Redacted, TimestampUnit};
 
@@ -24,6 +25,8 @@ pub struct ReadOptions {
     pub split_size: u64,
     pub max_line_length: usize,
     pub delete_memory: usize,
+    pub staging: Option<String>,
+    pub staging_expiry: Duration,
     pub server_log: bool,
     pub show_server_message: bool,
 }
@@ -43,6 +46,8 @@ impl Default for ReadOptions {
             split_size: 128 << 20,
             max_line_length: 64 << 20,
             delete_memory: 1 << 30,
+            staging: None,
+            staging_expiry: Duration::from_secs(24 * 3600),
             server_log: false,
             show_server_message: false,
         }

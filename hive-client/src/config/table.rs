@@ -221,6 +221,10 @@ options! {
         |options, text| options.read.max_line_length = size(text).filter(|bytes| (1..=512 << 20).contains(bytes))?;
     "delete_memory" "SIZE" "The most memory for the deletes of a transactional table [default: 1GiB]"
         |options, text| options.read.delete_memory = size(text).filter(|bytes| *bytes > 0)?;
+    "staging" "FOLDER" "Where a write stages its rows, in HDFS, S3 or a disk that Hive shares [default: they go through HiveServer2]"
+        |options, text| options.read.staging = Some(non_empty(text)?);
+    "staging_expiry" "DURATION" "How long a staged folder lies untouched before a write removes it as abandoned [default: 24h]"
+        |options, text| options.read.staging_expiry = duration(text)?.unwrap_or(FOREVER);
     "server_log" "true|false" "Fetch the server's log of the query, which quotes its SQL"
         |options, text| options.read.server_log = boolean(text)?;
     "show_server_message" "true|false" "Show the server's whole message in errors, which can quote SQL and rows"

@@ -42,6 +42,7 @@ pub struct Session {
     /// them.
     pub(crate) reports_tasks: bool,
     loan: Option<Loan>,
+    is_closed: bool,
     /// The id of the process that opened the session. A forked child has a copy of this struct, and
     /// must not close the session.
     pub(crate) process: u32,
@@ -75,6 +76,7 @@ impl Session {
             product: None,
             reports_tasks: true,
             loan: None,
+            is_closed: false,
             process: std::process::id(),
         }
     }
@@ -175,6 +177,7 @@ impl Session {
             product: self.product.clone(),
             reports_tasks: self.reports_tasks,
             loan: Some(loan),
+            is_closed: false,
             process: self.process,
         }
     }
@@ -257,7 +260,7 @@ impl Session {
         Ok(connection)
     }
 
-    fn close(&mut self, connection: Connection, deadline: &Interrupt) -> Result<(), Error> {
+    fn close_over(&mut self, connection: Connection, deadline: &Interrupt) -> Result<(), Error> {
         let connection = self.end_operation(connection, deadline)?;
         match &self.loan {
             Some(loan) => loan.return_connection(connection),
@@ -268,21 +271,28 @@ impl Session {
         }
         Ok(())
     }
+
+    /// Does now what dropping the session does. Success means that the server has been told to end
+    /// the operation, and for a session that is no loan, every other operation too.
+    pub fn close(&mut self) -> Result<(), Error> {
+        let holds_nothing = self.connection.is_none() && self.operation.is_none();
+        let is_fork = self.process != std::process::id();
+        if self.is_closed || is_fork || (self.loan.is_some() && holds_nothing) {
+            return Ok(());
+        }
+        let first = self.connection.take().ok_or(Error::Disconnected);
+        first.and_then(|first| self.close_over(first, &clean_up_deadline())).or_else(|_| {
+            let deadline = clean_up_deadline();
+            self.close_over(self.dial(&deadline)?, &deadline)
+        })?;
+        self.is_closed = true;
+        Ok(())
+    }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        let holds_nothing = self.connection.is_none() && self.operation.is_none();
-        if self.process != std::process::id() || (self.loan.is_some() && holds_nothing) {
-            return;
-        }
-        let first = self.connection.take().ok_or(Error::Disconnected);
-        let closed =
-            first.and_then(|first| self.close(first, &clean_up_deadline())).or_else(|_| {
-                let deadline = clean_up_deadline();
-                self.close(self.dial(&deadline)?, &deadline)
-            });
-        if let Err(error) = closed {
+        if let Err(error) = self.close() {
             log::warn!("could not close the session on {}: {error}", self.config.endpoint)
         }
     }

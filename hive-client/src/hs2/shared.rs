@@ -55,6 +55,11 @@ impl SharedSession {
         self.lend_as(Loan { lender: self.clone(), may_start_job: false }, interrupt)
     }
 
+    /// Closes the session for all its clones, as [`Session::close`] does.
+    pub fn close(&self) -> Result<(), Error> {
+        self.owner().close()
+    }
+
     fn lend_as(&self, loan: Loan, interrupt: &Interrupt) -> Result<Session, Error> {
         // Two processes that shared a connection would read each other's replies.
         if self.0.process != std::process::id() {

@@ -49,7 +49,6 @@ struct PerRead {
     /// on one that it inherited. A connection fails at once if its runtime has ended, so HDFS has a
     /// runtime that ends with the read.
     hdfs_runtime: LazyRuntime,
-    #[cfg(feature = "iceberg")]
     umask: std::sync::OnceLock<Result<u32, Error>>,
 }
 
@@ -97,6 +96,13 @@ impl Storage {
     /// finds a file that is missing or forbidden while another route can be chosen.
     pub(crate) fn with_cached_footers(&self) -> Storage {
         Storage { uses_cached_footers: true, ..self.clone() }
+    }
+
+    /// A handle that may use this machine's disk, for a path that the user gave.
+    pub(super) fn with_local_files(&self) -> Storage {
+        let mut options = StorageOptions::clone(&self.options);
+        options.local_files = true;
+        Storage { options: options.into(), ..self.clone() }
     }
 
     pub(crate) fn options(&self) -> &StorageOptions {
@@ -231,7 +237,6 @@ impl Storage {
     }
 
     /// A handle for cleaning up, which goes on after a request to stop but waits only briefly.
-    #[cfg(feature = "iceberg")]
     pub(super) fn for_cleanup(&self) -> Storage {
         let mut options = StorageOptions::clone(&self.options);
         options.timeout = options.timeout.min(Duration::from_secs(10));
@@ -239,7 +244,6 @@ impl Storage {
     }
 
     /// Hadoop's umask, which is read when the first file is created in HDFS.
-    #[cfg(feature = "iceberg")]
     pub(super) fn umask(&self) -> Result<u32, Error> {
         self.per_read.get().umask.get_or_init(|| super::umask::configured(&self.options)).clone()
     }

@@ -15,9 +15,8 @@ mod options;
 mod per_process;
 mod region;
 mod runtime;
-#[cfg(feature = "iceberg")]
+mod staging;
 mod umask;
-#[cfg(feature = "iceberg")]
 mod upload;
 
 pub(crate) use self::chunks::Chunks;
@@ -29,5 +28,6 @@ pub(crate) use self::location::{is_remote, split_location};
 pub(crate) use self::object::{failed as object_failure, settings as object_settings};
 pub use self::options::StorageOptions;
 pub(crate) use self::region::{Region, RegionPlan};
+pub use self::staging::Folders;
 #[cfg(feature = "iceberg")]
 pub(crate) use self::upload::Upload;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{
-    Array, ArrayRef, FixedSizeBinaryArray, ListArray, MapArray, RecordBatch, StringArray,
-    StructArray, new_null_array,
+    Array, ArrayRef, FixedSizeBinaryArray, ListArray, MapArray, RecordBatch, StructArray,
+    new_null_array,
 };
 use arrow_buffer::OffsetBuffer;
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{DataType, Field, Fields, SchemaRef, TimeUnit};
+use hive_arrow::{CastError, cast_exactly};
 use iceberg::arrow::schema_to_arrow_schema;
 use iceberg::spec::Schema;
 use parquet::arrow::PARQUET_FIELD_ID_META_KEY;
@@ -104,19 +105,6 @@ impl Conformer {
             cast_with_options(array, to, &CastOptions { safe: false, ..CastOptions::default() })
                 .map_err(fault(UNFIT))
         };
-        // A narrower type holds the values if they come back from it unchanged.
-        let checked = || {
-            let narrow = cast(given, wanted)?;
-            let is_exact = *cast(&narrow, given.data_type())? == **given;
-            is_exact.then_some(narrow).ok_or(Error::Value(name.into(), UNFIT))
-        };
-        let is_text = |kind: &DataType| matches!(kind, Utf8 | LargeUtf8 | Utf8View);
-        let is_bytes = |kind: &DataType| {
-            matches!(kind, Binary | LargeBinary | BinaryView | FixedSizeBinary(_))
-        };
-        let is_decimal = |kind: &DataType| {
-            matches!(kind, Decimal32(..) | Decimal64(..) | Decimal128(..) | Decimal256(..))
-        };
         match (given.data_type(), wanted) {
             (Null, _) => Ok(new_null_array(wanted, given.len())),
             (Dictionary(_, values), _) => self.column(&cast(given, values)?, wanted, name),
@@ -176,7 +164,7 @@ impl Conformer {
                 })?;
                 cast(&ticks, wanted)
             }
-            (from, FixedSizeBinary(16)) if is_text(from) => {
+            (from, FixedSizeBinary(16)) if from.is_string() => {
                 let parse = |text: &str| {
                     Uuid::parse_str(text)
                         .map_err(|_| Error::Value(name.into(), "a value is not a UUID"))
@@ -192,38 +180,19 @@ impl Conformer {
                         .map_err(fault(UNFIT))?,
                 ))
             }
-            // Arrow's cast keeps a slice's offsets, which overflow when it lies beyond the first 2 GiB.
-            (LargeUtf8, Utf8) => {
-                let texts = given.as_string::<i64>();
-                let length = texts.value_offsets()[texts.len()] - texts.value_offsets()[0];
-                i32::try_from(length).map_err(|_| Error::Value(name.into(), UNFIT))?;
-                Ok(Arc::new(StringArray::from_iter(texts)))
-            }
-            (from, to) if is_bytes(from) && is_bytes(to) => cast(&cast(given, &LargeBinary)?, to),
-            (from, to)
-                if (is_text(from) && is_text(to)) || (from.is_integer() && to.is_integer()) =>
-            {
-                cast(given, to)
-            }
-            (Float16 | Float32, Float32 | Float64) => cast(given, wanted),
-            (from, to) if (from.is_floating() || is_decimal(from)) && to.is_integer() => checked(),
-            (Date64, Date32) | (Time32(_) | Time64(_), Time64(_)) | (Float64, Float32) => checked(),
-            (from, to)
-                if (from.is_integer() && to.is_floating())
-                    || ((from.is_integer() || is_decimal(from)) && is_decimal(to)) =>
-            {
-                checked()
-            }
-            (from, to) => {
+            (from, to) => cast_exactly(given, to).map_err(|error| {
                 let show = |kind: &DataType| {
                     if kind.is_nested() { "a nested type".into() } else { kind.to_string() }
                 };
-                Err(Error::Columns(format!(
-                    "column `{name}` is {} in the data, and {} in the table",
-                    show(from),
-                    show(to)
-                )))
-            }
+                match error {
+                    CastError::Value => Error::Value(name.into(), UNFIT),
+                    CastError::Types => Error::Columns(format!(
+                        "column `{name}` is {} in the data, and {} in the table",
+                        show(from),
+                        show(to)
+                    )),
+                }
+            }),
         }
     }
 }

@@ -34,7 +34,12 @@ impl Writer {
 
     /// Fails unless batches of this schema suit the table.
     pub fn check(&self, schema: &Schema) -> Result<(), Error> {
-        self.conformer.apply(&RecordBatch::new_empty(Arc::new(schema.clone()))).map(drop)
+        self.check_values(&RecordBatch::new_empty(Arc::new(schema.clone())))
+    }
+
+    /// Fails unless the table holds every value of this batch exactly. It writes nothing.
+    pub fn check_values(&self, batch: &RecordBatch) -> Result<(), Error> {
+        self.conformer.apply(batch).map(drop)
     }
 
     /// Columns are found by name, in any letter case. An optional one that is missing is NULL.

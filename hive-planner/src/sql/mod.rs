@@ -1,6 +1,6 @@
 //! SQL text: writing values as literals that the server cannot take for anything else, and parsing
 //! the names that callers give.
 
-pub(crate) mod literal;
+pub mod literal;
 pub(crate) mod parameters;
 pub(crate) mod table_name;

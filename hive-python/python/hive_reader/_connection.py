@@ -18,6 +18,7 @@ from ._process import close_first_at_exit
 from ._progress import new_bar
 from ._records import Column, Exported
 from ._result import Result
+from ._write import Mode, request, write
 
 if TYPE_CHECKING:
     import polars
@@ -184,6 +185,35 @@ class Connection:
         return Exported(
             *self._hive.export(scan, path, max(operator.index(jobs), 0), bar, resume=resume)
         )
+
+    def write(
+        self,
+        table: str,
+        data: object,
+        mode: Mode = "append",
+        *,
+        partition_by: str | Iterable[str] | None = None,
+        staging: str | os.PathLike[str] | None = None,
+        allow_empty: bool = False,
+    ) -> int:
+        """Writes rows into a table with one statement, and returns their number. It needs pyarrow.
+
+        Every value is stored exactly, or the write fails before that statement. Each error's
+        `table_state` says whether the table is `"unchanged"`, `"changed"` or `"unknown"`.
+
+        Args:
+            table: `table` or `database.table`.
+            data: A pandas or Polars frame, a pyarrow table, any other Arrow stream, or an iterable
+                of those. Its columns match the table's by name.
+            mode: `"append"` adds the rows, `"create"` makes a new ORC table, `"overwrite"` replaces
+                every row, and `"overwrite_partitions"` only the partitions that the rows are in.
+            partition_by: A new table's partition keys.
+            staging: A folder in HDFS, in S3 or on a shared disk, which Hive can read. Without one
+                the rows go through HiveServer2, which takes up to 128 MiB.
+            allow_empty: Whether an overwrite may have no rows.
+        """
+        arguments = request(table, mode, partition_by, staging, allow_empty=allow_empty)
+        return write(self._hive.writer(arguments), data, new_bar(self._progress))
 
     def explain(
         self,

@@ -16,6 +16,8 @@ class Error(Exception):
     """The id under which the server logged the query."""
     sent: bool = False
     """Whether the statement was sent, and so may have run."""
+    table_state: str | None = None
+    """After a write, what has become of its table: `"unchanged"`, `"changed"` or `"unknown"`."""
     rows_delivered: int = 0
     """How many rows were delivered before the failure. They are not the whole result."""
 
@@ -49,11 +51,11 @@ class QueryError(Error):
 
 
 class ConversionError(Error):
-    """A value does not fit its Arrow type."""
+    """A value does not fit its Arrow type, or the column that it is written to."""
 
 
 class SchemaMismatchError(Error):
-    """The result's columns differ from those that were planned or declared."""
+    """The columns differ from those that were planned or declared, or from the table's."""
 
 
 class UnsupportedError(Error):

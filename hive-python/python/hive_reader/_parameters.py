@@ -27,6 +27,9 @@ _MARK = re.compile(
     | (?<![\w:]):(?:(?P<numeric>\d+)|(?P<named>[^\W\d]\w*))""",
     re.VERBOSE,
 )
+_BEFORE_LIST = re.compile(r"\bin\s*(?P<parenthesis>\(\s*)?\Z", re.IGNORECASE)
+_MAX_SPACE_BEFORE_LIST = 200
+_PYFORMAT = "only hive_reader.dbapi fills it, with paramstyle='pyformat'"
 _BYTES = (bytes, bytearray, memoryview)
 _MAX_DECIMAL_DIGITS = 38
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
@@ -54,6 +57,28 @@ def prepare(
     binder = _Binder(parameters, is_typed=paramstyle == "qmark")
     sql = binder.rewrite(sql, only)
     return sql, [_typed(value) for value in binder.values] or None
+
+
+def marked_values(
+    sql: str, parameters: Any, paramstyle: str, only: str | None
+) -> tuple[str, list[Any]]:
+    """Like `prepare`, but returns the value of each mark as it was given."""
+    binder = _Binder(parameters, is_typed=paramstyle == "qmark")
+    return binder.rewrite(sql, only), binder.values
+
+
+def plain(value: Any, *, is_from_pandas: bool = False) -> object:
+    """Converts a scalar of NumPy, pandas or pyarrow to Python's, and a missing one to `None`."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, numpy.generic):
+        value = _from_numpy(value, numpy)
+    elif hasattr(value, "as_py"):
+        value = value.as_py()
+    # pandas marks a missing number or string with NaN. Any other NaN is a value.
+    is_marker = is_from_pandas or (numpy and value is numpy.nan)
+    return None if is_marker and isinstance(value, float) and math.isnan(value) else value
 
 
 def is_table(data: object) -> bool:
@@ -108,13 +133,13 @@ class _Binder:
         sql = "".join(convert(kind, text) for kind, text in segments)
         if self._unused:
             used = len(self._by_position) - len(self._unused)
-            hint = "; `%s` needs paramstyle='pyformat'" if self._is_typed and "%" in code else ""
+            hint = f"; write `?` for `%s`, since {_PYFORMAT}" * (self._is_typed and "%" in code)
             raise InvalidInputError(
                 f"the statement has marks for {used} parameters outside quotes, and there are "
                 f"{len(self._by_position)}{hint}"
             )
         if self._is_typed and self._is_mapping and not self.values and "%(" in code:
-            raise InvalidInputError("`%(name)s` needs paramstyle='pyformat'; write `:name` here")
+            raise InvalidInputError(f"write `:name` for `%(name)s`, since {_PYFORMAT}")
         return sql
 
     def _kinds_of_mark(self, marks: list[re.Match[str]], only: str | None) -> set[str]:
@@ -143,12 +168,23 @@ class _Binder:
             value = self._positional(mark)
         if mark["conversion"] not in (None, "s"):
             return self._number(mark["conversion"], self._plain(value))
-        is_list = isinstance(value, Iterable) and not isinstance(value, (str, *_BYTES, Mapping))
-        if self._is_typed or not is_list:
+        if not _is_list(value):
             return self._mark(value)
-        if not (marks := list(map(self._mark, value))):
-            raise InvalidInputError("a list of values is empty, which SQL cannot say")
-        return f"({', '.join(marks)})"
+        start = max(0, mark.start() - _MAX_SPACE_BEFORE_LIST)
+        keyword = _BEFORE_LIST.search(mark.string, start, mark.start())
+        # Anywhere else, Hive would take a list of one value for that value.
+        if self._is_typed and not keyword:
+            raise InvalidInputError(
+                f"a list can be a parameter only after IN, as in `id IN {mark[0]}`; for an array, "
+                "write `array(?, ?)` and give each element"
+            )
+        items = _joined(
+            [
+                f"({_joined(map(self._mark, it))})" if _is_list(it) else self._mark(it)
+                for it in value
+            ]
+        )
+        return items if self._is_typed and keyword and keyword["parenthesis"] else f"({items})"
 
     def _positional(self, mark: re.Match[str]) -> object:
         if self._is_mapping:
@@ -184,17 +220,7 @@ class _Binder:
         return "?"
 
     def _plain(self, value: Any) -> object:
-        """Converts a scalar of NumPy, pandas or pyarrow to Python's, and a missing one to `None`."""
-        if type(value).__name__ in ("NAType", "NaTType"):
-            return None
-        numpy = sys.modules.get("numpy")
-        if numpy and isinstance(value, numpy.generic):
-            value = _from_numpy(value, numpy)
-        elif hasattr(value, "as_py"):
-            value = value.as_py()
-        # pandas marks a missing number or string with NaN. Any other NaN is a value.
-        is_marker = self._is_from_pandas or (numpy and value is numpy.nan)
-        return None if is_marker and isinstance(value, float) and math.isnan(value) else value
+        return plain(value, is_from_pandas=self._is_from_pandas)
 
     @staticmethod
     def _number(conversion: str, value: object) -> str:
@@ -203,6 +229,16 @@ class _Binder:
         if not isinstance(value, (int, float, Decimal)) or not math.isfinite(value):
             raise InvalidInputError(f"`%{conversion}` takes a finite number; use `%s`")
         return f" %{conversion} " % value
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, *_BYTES, Mapping))
+
+
+def _joined(marks: Iterable[str]) -> str:
+    if not (text := ", ".join(marks)):
+        raise InvalidInputError("a list of values is empty, which SQL cannot say")
+    return text
 
 
 class _Float32(float):

@@ -2,12 +2,13 @@
 //! `["cell", "kerberos"]`, and is answered with one line of JSON. The servers stop when this
 //! process ends.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::io::stdin;
 
 use anyhow::{Context, Result, bail};
 use hs2_proto::generated::TOpenSessionReq;
-use integration::lab::{Hdfs, LDAP_PASSWORD, LDAP_USER, beeline};
+use integration::lab::{DISTRIBUTIONS, Hdfs, LDAP_PASSWORD, LDAP_USER, Lab, beeline};
 use integration::proxy::{Action, Exchange, Proxy};
 use integration::{every_type, fixture};
 use serde_json::{Value, json};
@@ -30,7 +31,7 @@ fn answer(
     proxies: &mut HashMap<String, Proxy>,
     hdfs: &mut Option<Hdfs>,
 ) -> Result<Value> {
-    let lab = fixture::lab();
+    let lab = LazyCell::new(fixture::lab);
     let named = |port: &str| proxies.get(port).context("no such proxy");
     Ok(match *words {
         ["facts"] => json!({
@@ -69,6 +70,38 @@ fn answer(
             let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
             json!({"command": words, "environment": environment})
         }
+        // This starts a warehouse of its own, which is tuned for many small jobs.
+        ["quick_hive", version, zone] => {
+            let known =
+                DISTRIBUTIONS.iter().find(|it| it.name == version).context("no such Hive")?;
+            let lab = Box::leak(Box::new(Lab::start_transactional_in(known, &[], zone)?));
+            json!({"port": lab.server.port, "folder": lab.server.folder})
+        }
+        // The call with this number, counted from the first `INSERT` into `table`, meets the fault.
+        // After "any ", it is counted from the first call of all.
+        ["write_proxy", port, table, fault, number] => {
+            let (table, fault, number) =
+                (format!("`{table}`"), fault.to_string(), number.parse::<usize>()?);
+            let is_final = move |call: &Exchange| {
+                call.statement().is_some_and(|sql| sql.contains("INSERT ") && sql.contains(&table))
+            };
+            let script = move |call: &Exchange, earlier: &[Exchange]| {
+                let start = earlier.iter().chain([call]).position(&is_final);
+                let start = if fault.starts_with("any ") { Some(0) } else { start };
+                match fault.trim_start_matches("any ") {
+                    _ if start.is_none_or(|start| start + number != earlier.len()) => {
+                        Action::Forward
+                    }
+                    "cut" => Action::Cut,
+                    "drop" => Action::DropReply,
+                    "half" => Action::HalfReply,
+                    "stall" => Action::Stall,
+                    _ => Action::Forward,
+                }
+            };
+            let proxy = Proxy::scripted(port.parse()?, script)?;
+            json!(proxies.entry(proxy.port.to_string()).or_insert(proxy).port)
+        }
         ["numbers"] => json!(fixture::numbers()),
         ["every_type", table] => {
             let cases: Vec<_> = every_type::CASES.iter().collect();
@@ -101,6 +134,7 @@ fn answer(
             let sessions = calls.iter().filter(|call| call.request::<TOpenSessionReq>().is_some());
             json!({
                 "statements": proxy.data_statements(),
+                "calls": calls.len(),
                 "sessions": sessions.count(),
                 "closed": calls.iter().filter(|call| call.method == "CloseSession").count(),
                 "fetches": data_fetches(&calls).count(),

@@ -51,6 +51,15 @@ impl Lab {
         distribution: &'static Distribution,
         settings: &[(&str, &str)],
     ) -> Result<Lab> {
+        Lab::start_transactional_in(distribution, settings, "UTC")
+    }
+
+    /// Like [`Lab::start_transactional`], with the server in this time zone.
+    pub fn start_transactional_in(
+        distribution: &'static Distribution,
+        settings: &[(&str, &str)],
+        zone: &str,
+    ) -> Result<Lab> {
         let jars = distribution.jars()?;
         let name = format!("transactional-{}", distribution.name);
         let recipe = CLASSES.map(|(_, source)| source).concat() + LOGGING;
@@ -66,8 +75,11 @@ impl Lab {
         })?;
         let logging =
             format!("-Dlog4j.configurationFile={}", folder.join("quiet.properties").display());
-        let options: Vec<_> =
-            JVM_OPTIONS.iter().map(ToString::to_string).chain([logging]).collect();
+        let options: Vec<_> = JVM_OPTIONS
+            .iter()
+            .map(ToString::to_string)
+            .chain([logging, format!("-Duser.timezone={zone}")])
+            .collect();
         let settings = [SETTINGS, settings].concat();
         Lab::start_from(jars.with(&folder), Lifetime::Tethered, &settings, &options)
     }

@@ -31,6 +31,15 @@ struct Formatted {
 }
 
 impl Session {
+    /// Describes a table, and returns it with its record.
+    pub fn describe_fully(&mut self, name: &TableName) -> Result<(Table, TableRecord), Error> {
+        if let Some((table, outline)) = self.describe_with_outline(name)? {
+            return Ok((table, self.complete_record(name, outline)?));
+        }
+        let table = self.describe_or_suggest(name)?;
+        self.table_record(&table).map(|record| (table, record))
+    }
+
     /// Returns the record of a `table` that this session described. The record lacks a view's SQL,
     /// and, unless it is a text table, its properties lose any trailing spaces.
     pub fn table_record(&mut self, table: &Table) -> Result<TableRecord, Error> {

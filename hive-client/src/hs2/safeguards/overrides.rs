@@ -33,7 +33,7 @@ impl Overrides {
 
 impl Session {
     /// Like [`Session::prefer`], but a later statement gets the earlier value back.
-    pub(super) fn override_setting(
+    pub fn override_setting(
         &mut self,
         (key, value): (&'static str, &'static str),
     ) -> Result<bool, Error> {

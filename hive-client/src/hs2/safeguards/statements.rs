@@ -6,6 +6,7 @@ use hive_model::sql::Statement;
 
 use super::kyuubi;
 use crate::hs2::catalog::MARK_PARTITION_KEYS;
+use crate::hs2::text_rows::text_rows;
 use crate::{Error, Operation, Overlay, Session};
 
 /// If either of these settings has another value, a Tez job on Hive 4 returns no rows and no error.
@@ -44,6 +45,12 @@ impl Session {
         self.execute(sql)?.wait(|_, _| Ok(())).map(drop)
     }
 
+    /// Runs a query over a table that has no header lines, and returns its few rows of strings. A
+    /// NULL is an empty string.
+    pub fn strings(&mut self, sql: &str) -> Result<Vec<Vec<String>>, Error> {
+        text_rows(self.execute_after(sql, &Overlay::new(), || Ok(()))?)
+    }
+
     /// Sends one statement, exactly as given, and returns once the server has compiled it. It fails
     /// without sending if a setting of the session would make the server lose rows.
     pub fn execute(&mut self, sql: &str) -> Result<Operation<'_>, Error> {
@@ -55,7 +62,7 @@ impl Session {
 
     /// Like [`Session::execute`], but leaves header lines to the caller. It calls `before_sending`
     /// just before the statement is sent, which is the last moment at which it has certainly not run.
-    pub(crate) fn execute_after(
+    pub fn execute_after(
         &mut self,
         sql: &str,
         overlay: &Overlay,

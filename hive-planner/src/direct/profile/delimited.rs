@@ -1,6 +1,6 @@
 //! The profile of `LazySimpleSerDe`.
 
-use hive_model::HiveType;
+use hive_model::{HiveType, Properties};
 
 use super::SerdeRecord;
 use crate::direct::refusal::Refusal;
@@ -57,11 +57,11 @@ pub struct DelimitedProfile {
 }
 
 impl DelimitedProfile {
-    pub(super) fn new(record: &SerdeRecord, spec: &ScanSpec) -> Result<DelimitedProfile, Refusal> {
-        let property = |key: &str| record.properties.get(key).map(String::as_str);
+    /// The profile that a table's properties give, for any columns and under default settings.
+    pub fn from_properties(properties: &Properties, is_hive_2: bool) -> DelimitedProfile {
+        let property = |key: &str| properties.get(key).map(String::as_str);
         let is_on = |key| property(key).is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        let collection =
-            if spec.rules().is_hive_2() { OLD_COLLECTION_DELIMITER } else { COLLECTION_DELIMITER };
+        let collection = if is_hive_2 { OLD_COLLECTION_DELIMITER } else { COLLECTION_DELIMITER };
         let mut separators = vec![
             byte(property(FIELD_DELIMITER).or(property(FORMAT)), 1),
             byte(property(collection), 2),
@@ -71,6 +71,21 @@ impl DelimitedProfile {
         if !is_on(ALL_LEVELS) {
             separators.truncate(if is_on(MORE_LEVELS) { 24 } else { 8 });
         }
+        DelimitedProfile {
+            separators,
+            // No line holds an LF, so an LF escapes nothing.
+            escape: (property(ESCAPE).map(|escape| byte(Some(escape), b'\\')))
+                .filter(|escape| *escape != b'\n'),
+            null_marker: property(NULL_MARKER).unwrap_or(r"\N").into(),
+            last_takes_rest: is_on(TAKES_REST),
+            column_count: 0,
+            has_extended_booleans: false,
+        }
+    }
+
+    pub(super) fn new(record: &SerdeRecord, spec: &ScanSpec) -> Result<DelimitedProfile, Refusal> {
+        let property = |key: &str| record.properties.get(key).map(String::as_str);
+        let profile = Self::from_properties(&record.properties, spec.rules().is_hive_2());
         let is_true = |value: &str| value.trim().eq_ignore_ascii_case("true");
         let has_extended_booleans = spec.rules().setting(EXTENDED_BOOLEANS).is_some_and(is_true);
         // A table's own value applies only in a job, so Hive would read such a table in two ways.
@@ -78,7 +93,7 @@ impl DelimitedProfile {
             property(EXTENDED_BOOLEANS).is_some_and(|own| is_true(own) != has_extended_booleans);
         let is_boolean = |kind: &HiveType| *kind == HiveType::Boolean;
         for field in spec.fetched().iter().filter(|field| spec.position(field).is_some()) {
-            let reason = if levels(&field.hive_type) >= separators.len() {
+            let reason = if levels(&field.hive_type) >= profile.separators.len() {
                 format!("is nested more deeply than Hive reads without {ALL_LEVELS}")
             } else if field.hive_type.has_timestamps() && property(TIMESTAMP_FORMATS).is_some() {
                 format!("is parsed by {TIMESTAMP_FORMATS}, whose patterns are not read")
@@ -95,14 +110,9 @@ impl DelimitedProfile {
             return Err(Refusal::new(format!("column `{}` {reason}", field.name)));
         }
         Ok(DelimitedProfile {
-            separators,
-            // No line holds an LF, so an LF escapes nothing.
-            escape: (property(ESCAPE).map(|escape| byte(Some(escape), b'\\')))
-                .filter(|escape| *escape != b'\n'),
-            null_marker: property(NULL_MARKER).unwrap_or(r"\N").into(),
-            last_takes_rest: is_on(TAKES_REST),
             column_count: record.columns.len(),
             has_extended_booleans,
+            ..profile
         })
     }
 }

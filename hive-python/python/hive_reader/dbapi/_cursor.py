@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from itertools import islice
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -17,7 +18,9 @@ from .._errors import CancelledError, InvalidInputError
 from .._extras import require
 from .._parameters import PARAMSTYLES, is_table, prepare, table_rows
 from .._result import Result
+from .._tables import slices
 from ._errors import misuse, translate, translated
+from ._many import Columns, columns_of
 from ._operation import Description, Operation, OperationState, OperationStatus, no_result
 from ._types import describe
 
@@ -33,6 +36,7 @@ class Cursor(adbc.Cursor):  # type: ignore[misc, unused-ignore]
 
     _closed: bool
     _total_modified: int | None
+    _writer: _native.TableWriter | None = None
     lastrowid = None
     query_string: str | None = None
     """The latest statement, as it was given."""
@@ -100,14 +104,17 @@ class Cursor(adbc.Cursor):  # type: ignore[misc, unused-ignore]
         seq_of_parameters: Iterable[Any],
         configuration: Settings | None = None,
     ) -> None:
-        """Runs the statement once for each set of parameters. Each run commits separately.
+        """Applies the statement to each set of parameters, all of which are checked first.
 
-        Every set is checked before the first run. The last run's rows can be fetched.
+        An `INSERT` of one row becomes one statement for them all, as `Connection.write` makes. Any
+        other statement runs and commits once for each set, and its last rows can be fetched.
         """
         self._begin(operation)
         with translated():
             settings, only = _split_configuration(configuration)
-            sets = seq_of_parameters
+            sets = seq_of_parameters if is_table(seq_of_parameters) else list(seq_of_parameters)
+            if self._insert_at_once(operation, sets, settings, only):
+                return
             sets = table_rows(sets) if is_table(sets) else sets
             runs = [self._prepare(operation, each, only) for each in sets]
             for run in runs:
@@ -162,6 +169,8 @@ class Cursor(adbc.Cursor):  # type: ignore[misc, unused-ignore]
     def cancel(self) -> None:
         """Cancels the statement and leaves the session open. Any thread may call it."""
         self._was_cancelled = True
+        if writer := self._writer:
+            writer.cancel()
         if operation := self._operation:
             operation.cancel()
 
@@ -367,6 +376,9 @@ class Cursor(adbc.Cursor):  # type: ignore[misc, unused-ignore]
     def _clear(self) -> None:
         """Ends the previous statement, so that a failed one leaves no old rows to fetch."""
         operation, self._operation = self._operation, None
+        if writer := self._writer:
+            writer.cancel()
+        self._writer = None
         self._buffer: Iterator[Any] = iter(())
         self._rows_buffered: int | None = None
         self._total_modified = None
@@ -383,6 +395,27 @@ class Cursor(adbc.Cursor):  # type: ignore[misc, unused-ignore]
 
     def _prepare(self, sql: str, parameters: Any, only: str | None) -> tuple[str, object]:
         return prepare(sql, parameters, self._owner._paramstyle, only)
+
+    def _insert_at_once(
+        self, sql: Any, sets: Any, settings: list[tuple[str, str]], only: str | None = None
+    ) -> bool:
+        """Writes all the rows of an `INSERT`, or returns `False` if they must be run one by one."""
+        if not isinstance(sql, str) or "insert" not in sql.lower():
+            return False
+        if is_table(sets):
+            table = pyarrow.concat_tables(slices([pyarrow.table(sets)]))
+            columns: Columns | None = Columns(sql, table, []) if table.num_rows else None
+        else:
+            columns = columns_of(sql, sets, self._owner._paramstyle, only) if sets else None
+        writer = columns and self._session.insert(columns.sql, columns.untyped, settings)
+        if not columns or not writer:
+            return False
+        with closing(writer):
+            self._writer = writer
+            if self._was_cancelled:
+                writer.cancel()
+            self._total_modified = writer.run_parameters(columns.table)
+        return self._total_modified is not None
 
     def _start(self, sql: str, values: object, settings: list[tuple[str, str]]) -> Operation:
         if self._was_cancelled:

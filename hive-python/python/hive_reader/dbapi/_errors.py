@@ -39,6 +39,7 @@ _CLASSES: dict[type, tuple[Any, Status]] = {
     _errors.ConflictError: (StatementError, Status.ALREADY_EXISTS),
     _errors.ConnectionError: (OperationalError, Status.IO),
     _errors.ProtocolError: (OperationalError, Status.IO),
+    _errors.StorageError: (OperationalError, Status.IO),
     _errors.TimeoutError: (OperationalError, Status.TIMEOUT),
     _errors.CancelledError: (OperationalError, Status.CANCELLED),
     _errors.ConversionError: (DataError, Status.INVALID_DATA),
@@ -63,11 +64,16 @@ def translate(source: _errors.Error) -> Any:
     kind, status = _CLASSES.get(type(source), (InternalError, Status.INTERNAL))
     message = "the statement was cancelled" if status == Status.CANCELLED else str(source)
     error = kind(message) if kind is NotSupportedError else kind(message, status_code=status)
-    details = {"hive.server_message": source.server_message, "hive.query_id": source.query_id}
+    details = {
+        "hive.server_message": source.server_message,
+        "hive.query_id": source.query_id,
+        "hive.table_state": source.table_state,
+    }
     error.details = [(key, text.encode()) for key, text in details.items() if text]
     error.sqlstate = source.sql_state
     error.server_message = source.server_message
-    error.is_disconnect = status == Status.IO
+    error.table_state = source.table_state
+    error.is_disconnect = status == Status.IO and not isinstance(source, _errors.StorageError)
     return error
 
 

@@ -1,4 +1,4 @@
-"""Lets `pandas.read_sql` take `params`, `chunksize` and a table's name on our connections.
+"""Lets `pandas.read_sql` take `params`, `chunksize` and a table's name, and `to_sql` work.
 
 pandas refuses the first two for any ADBC connection, and quotes the third in a way that Hive
 rejects. It has no hook for a driver, so `register` wraps the function that chooses pandas's reader.
@@ -11,15 +11,16 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import wraps
-from typing import Any, NoReturn
+from typing import Any
 
 import pyarrow
 from pandas.io import sql as pandas_sql
 
-from .._errors import NotFoundError, UnsupportedError
+from .._errors import NotFoundError
+from .._write import Mode, request, write
 from ._connection import Connection
 from ._cursor import Cursor, quoted
-from ._errors import translate, translated
+from ._errors import translated
 
 # Before 2.2, pandas has no reader for ADBC, and treats our connections as any other DB-API's.
 _AdbcReader: Any = getattr(pandas_sql, "ADBCDatabase", object)
@@ -80,10 +81,32 @@ class _Reader(_AdbcReader):  # type: ignore[misc]
         with closing(cursor):
             return _frame(cursor.fetch_arrow_table(), options)
 
-    def to_sql(self, *arguments: object, **options: object) -> NoReturn:
-        """Refuses at once, since pandas would drop a table before it found that it cannot load one."""
-        problem = "to_sql needs a SQLAlchemy engine, such as create_engine('hive+reader://...')"
-        raise translate(UnsupportedError(problem))
+    def to_sql(
+        self,
+        frame: Any,
+        name: str,
+        if_exists: str = "fail",
+        index: bool = True,
+        index_label: Any = None,
+        schema: str | None = None,
+        dtype: object = None,
+        **options: object,
+    ) -> int:
+        """Writes the frame with one statement, whatever `chunksize` and `method` say.
+
+        pandas's own method would drop or empty the old table before it had checked the new rows.
+        """
+        if dtype:
+            raise NotImplementedError("`dtype` needs a SQLAlchemy engine; cast the frame instead")
+        table = _table(name, schema)
+        exists = self.has_table(name, schema)
+        if exists and if_exists == "fail":
+            raise ValueError(f"Table '{name}' already exists.")
+        frame = frame.reset_index(names=index_label) if index else frame.reset_index(drop=True)
+        mode: Mode = "overwrite" if exists and if_exists == "delete_rows" else "create"
+        arguments = request(table, mode, allow_empty=True, if_exists=if_exists)
+        with translated():
+            return write(self.con._session.writer(arguments), frame, None)
 
 
 class _Fetched:

@@ -1,4 +1,4 @@
-"""Read Apache Hive into Ray Data, and append to its Iceberg tables.
+"""Read Apache Hive into Ray Data, and write it back.
 
 from hive_reader.ray import read_hive
 
@@ -13,5 +13,6 @@ except ImportError as error:
 from ._catalog import MetastoreCatalog
 from ._datasink import IcebergDatasink
 from ._read import read_hive
+from ._write import write_hive
 
-__all__ = ["IcebergDatasink", "MetastoreCatalog", "read_hive"]
+__all__ = ["IcebergDatasink", "MetastoreCatalog", "read_hive", "write_hive"]

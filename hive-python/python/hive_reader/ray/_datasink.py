@@ -15,7 +15,7 @@ from .._iceberg import Appended, write_files
 from ._credentials import SINGLE_NODE_WARNING, Credentials
 
 _MODES = ("append", "overwrite", "overwrite_partitions")
-_ERRORED_BLOCKS_MESSAGE = (
+ERRORED_BLOCKS_MESSAGE = (
     "max_errored_blocks would hide a failed task, and part of the rows would be committed; set it "
     "to 0"
 )
@@ -56,7 +56,7 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
             raise InvalidInputError(f"`mode` must be one of {', '.join(_MODES)}")
         self._mode = mode
         self._needs_rows = mode != "append" and not allow_empty
-        _check_context(DataContext.get_current())
+        check_context(DataContext.get_current())
         config = Config.of(url, options)
         hive = config.open()
         self._iceberg = hive.iceberg()
@@ -79,7 +79,7 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
         context = DataContext.get_current()
         if context.max_errored_blocks != 0:
             return None
-        _check_context(context)
+        check_context(context)
         tables = (BlockAccessor.for_block(block).to_arrow() for block in blocks)
         # Empty blocks are skipped, because Ray may give them any schema or none.
         tables = (table for table in tables if table.num_rows)
@@ -87,7 +87,7 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
 
     def on_write_complete(self, write_result: Any) -> None:
         if None in write_result.write_returns:
-            raise UnsupportedError(_ERRORED_BLOCKS_MESSAGE)
+            raise UnsupportedError(ERRORED_BLOCKS_MESSAGE)
         if self._needs_rows and write_result.num_rows == 0:
             raise InvalidInputError(
                 f"the Dataset has no rows, so `{self._mode}` left the table as it was; pass "
@@ -102,9 +102,9 @@ class IcebergDatasink(Datasink):  # type: ignore[misc, type-arg, unused-ignore]
         return {name: value for name, value in vars(self).items() if name != "_iceberg"}
 
 
-def _check_context(context: DataContext) -> None:
+def check_context(context: DataContext) -> None:
     if context.max_errored_blocks != 0:
-        raise UnsupportedError(_ERRORED_BLOCKS_MESSAGE)
+        raise UnsupportedError(ERRORED_BLOCKS_MESSAGE)
     if getattr(context, "checkpoint_config", None) is not None:
         raise UnsupportedError(
             "with checkpoint_config, Ray counts rows as written before they are committed, and a "

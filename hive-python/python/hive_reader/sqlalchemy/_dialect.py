@@ -14,7 +14,7 @@ from ._nested import ARRAY
 from ._quoting import HivePreparer, has_expression, inline_expressions
 from ._reflection import Reflection
 from ._types import COLSPECS, HiveTypeCompiler
-from ._writing import HiveExecutionContext
+from ._writing import HiveExecutionContext, insert_at_once
 
 _AUTOCOMMIT = "AUTOCOMMIT"
 
@@ -41,9 +41,6 @@ class HiveDialect(Reflection):
     inline_comments = True
     supports_empty_insert = False
     supports_multivalues_insert = True
-    # Each INSERT is a job of some seconds, so SQLAlchemy 2 is asked to put many rows into one.
-    use_insertmanyvalues = True
-    use_insertmanyvalues_wo_returning = True
     supports_sane_rowcount = False
     supports_sane_multi_rowcount = False
     postfetch_lastrowid = False
@@ -101,6 +98,8 @@ class HiveDialect(Reflection):
     ) -> None:
         if not any(map(has_expression, parameters)):
             cursor.executemany(statement, parameters)
+            return
+        if context is not None and context.isinsert and insert_at_once(cursor, statement, parameters):
             return
         counts = []
         for each in parameters:

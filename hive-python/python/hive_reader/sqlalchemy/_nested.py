@@ -45,7 +45,7 @@ class Nested:
 
         def process(value: Any) -> Expression:
             try:
-                return Expression(write(value))
+                return Expression(write(value), value)
             except (TypeError, ValueError) as reason:
                 raise ValueError(f"a nested value {reason}") from None
 
@@ -129,7 +129,7 @@ def _parse(text: str) -> Any:
         ) from None
 
 
-def _item_type(array: Any) -> Any:
+def item_type(array: Any) -> Any:
     levels = (array.dimensions or 1) - 1
     return ARRAY(array.item_type, array.as_tuple, levels) if levels else array.item_type
 
@@ -137,7 +137,7 @@ def _item_type(array: Any) -> Any:
 def _reader(type_: Any, dialect: Any) -> Processor:
     """Returns the function from what `_parse` gives to a value of a nested type."""
     if isinstance(type_, types.ARRAY):
-        item = _member_reader(_item_type(type_), dialect)
+        item = _member_reader(item_type(type_), dialect)
         return lambda items: (tuple if type_.as_tuple else list)(map(item, items))
     if isinstance(type_, MAP):
         key, value = (_member_reader(each, dialect) for each in (type_.key_type, type_.value_type))
@@ -199,7 +199,7 @@ def _writer(type_: Any, dialect: Any) -> Processor:
     NULL or an empty array gets its type from a sample value.
     """
     if isinstance(type_, types.ARRAY):
-        item = _member_writer(_item_type(type_), dialect)
+        item = _member_writer(item_type(type_), dialect)
         return _or_null(lambda items: _array(items, item), _array([None], item))
     if isinstance(type_, MAP):
         key, value = (_member_writer(each, dialect) for each in (type_.key_type, type_.value_type))

@@ -33,6 +33,8 @@ class Expression:
     """A parameter that the driver has no literal for, already written as SQL."""
 
     sql: str
+    value: Any = None
+    """What the SQL stands for, which a write of many rows takes in its place."""
 
 
 def has_expression(parameters: Any) -> bool:

@@ -14,7 +14,7 @@ from sqlalchemy import exc
 from sqlalchemy.engine.default import DefaultExecutionContext
 
 from ._description import Description
-from ._nested import Nested, NestedCursor
+from ._nested import ARRAY, MAP, STRUCT, Nested, NestedCursor, item_type
 from ._quoting import Expression
 from ._type_parser import parse_type
 from ._types import ZONED_NULL, fit, is_zoned
@@ -27,6 +27,24 @@ class HiveExecutionContext(DefaultExecutionContext):
     def pre_exec(self) -> None:
         if self.isinsert or self.isupdate:
             _fit_parameters(self)
+
+
+def insert_at_once(cursor: Any, statement: str, sets: Any) -> bool:
+    """Writes rows that hold nested values with one statement, or returns `False` if it cannot."""
+    from ..dbapi._errors import translated
+
+    def plain(value: Any) -> Any:
+        return value.value if isinstance(value, Expression) else value
+
+    rows = [
+        {key: plain(value) for key, value in each.items()}
+        if isinstance(each, dict)
+        else [*map(plain, each)]
+        for each in sets
+    ]
+    with translated():
+        cursor._begin(statement)
+        return bool(cursor._insert_at_once(statement, rows, []))
 
 
 def _fit_parameters(context: Any) -> None:
@@ -60,10 +78,27 @@ def _fit_parameters(context: Any) -> None:
 
 def _stored(value: Any, type_: Any, dialect: Any) -> Any:
     if isinstance(value, Expression):
-        return value
+        return Expression(value.sql, _with_entries(value.value, type_))
     if isinstance(type_, Nested):
-        return Expression(type_.literal_processor(dialect)(value))
+        return Expression(type_.literal_processor(dialect)(value), _with_entries(value, type_))
     return Expression(ZONED_NULL) if value is None and is_zoned(type_) else fit(value, type_)
+
+
+def _with_entries(value: Any, type_: Any) -> Any:
+    """Turns each map into a list of entries, since pyarrow takes a dict for a struct."""
+    if value is None:
+        return None
+    if isinstance(type_, MAP):
+        return [
+            {"key": key, "value": _with_entries(each, type_.value_type)}
+            for key, each in dict(value).items()
+        ]
+    if isinstance(type_, STRUCT):
+        given = {name.lower(): each for name, each in value.items()}
+        return {name: _with_entries(given.get(name.lower()), each) for name, each in type_.fields}
+    if isinstance(type_, ARRAY):
+        return [_with_entries(each, item_type(type_)) for each in value]
+    return value
 
 
 def _target_columns(context: Any, table: Any) -> dict[Any, str]:
@@ -94,7 +129,7 @@ def _is_converted_in_sql(bind: Any, compiled: Any) -> bool:
 
 
 def _describe(context: Any, table: Any) -> Description | None:
-    """A user may be allowed to write a table but not to describe it, and is not stopped."""
+    """Returns `None` for a table that is missing, so that Hive's own error names it."""
     schema = context.execution_options.get("schema_translate_map", {}) or {}
     try:
         return context.dialect.describe(
@@ -103,9 +138,8 @@ def _describe(context: Any, table: Any) -> Description | None:
     except exc.NoSuchTableError:
         return None
     except exc.DBAPIError as error:
-        if error.connection_invalidated:
-            raise
-        return None
+        error.add_detail("nothing was written, because the values cannot be checked without this")
+        raise
 
 
 def _text_file_hazards(table: Description) -> re.Pattern[str] | None:

@@ -1,7 +1,5 @@
 //! `hive-reader iceberg`, which creates Iceberg tables and appends the rows of local files to them.
 
-mod input;
-
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -10,6 +8,7 @@ use hive_reader::{Appended, Hive, Iceberg, NewIcebergTable, Reached};
 
 use crate::args::{Flags, all, pairs, path, table, value};
 use crate::failure::Failure;
+use crate::input;
 use crate::output::{self, Output};
 use crate::watcher::Watcher;
 

@@ -1,0 +1,96 @@
+"""Turns whatever a user writes into pyarrow tables of bounded size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from ._errors import InvalidInputError
+from ._extras import require
+from ._result import Result
+
+if TYPE_CHECKING:
+    import pyarrow
+
+# Tables are handed over in slices of this size, so that only one is ever copied.
+_SLICE_BYTES = 32 << 20
+
+
+def tables_of(data: Any, *, wants_index: bool = False) -> Iterator[pyarrow.Table]:
+    """Yields `data` as tables. An empty one comes first, so that the schema is always checked.
+
+    A pandas index is a column if it has a name, or if `wants_index` is true.
+    """
+    pa = _pyarrow()
+    data = _as_stream(data, wants_index)
+    if not hasattr(data, "__arrow_c_stream__"):
+        yield from _tables_of_each(data, wants_index)
+        return
+    # Our own and pyarrow's readers are iterated directly, because the C stream would lose their
+    # exceptions' classes.
+    is_reader = isinstance(data, (Result, pa.RecordBatchReader))
+    batches = data if is_reader else pa.RecordBatchReader.from_stream(data)
+    yield pa.Table.from_batches([], pa.schema(batches.schema))
+    for batch in batches:
+        yield pa.Table.from_batches([batch])
+
+
+def slices(tables: Iterable[pyarrow.Table]) -> Iterator[pyarrow.Table]:
+    """Yields the rows in pieces that the native module can import, and one for an empty table."""
+    for table in tables:
+        rows = max(1, _SLICE_BYTES * table.num_rows // max(1, table.get_total_buffer_size()))
+        for start in range(0, max(1, table.num_rows), rows):
+            yield _rebased(table.slice(start, rows))
+
+
+def _as_stream(data: Any, wants_index: bool) -> Any:
+    pa = _pyarrow()
+    package, kind = type(data).__module__.partition(".")[0], type(data).__name__
+    if package == "pandas" and hasattr(data, "columns"):
+        # A frame's own Arrow stream would add an unnamed index as a column.
+        is_named = any(name is not None for name in data.index.names)
+        return pa.Table.from_pandas(data, preserve_index=is_named or wants_index)
+    if package == "polars" and kind == "LazyFrame":
+        return chain([data.clear().collect()], _polars_batches(data))
+    if isinstance(data, Mapping):
+        return pa.table(data)
+    if hasattr(data, "scanner") and not hasattr(data, "__arrow_c_stream__"):
+        return data.scanner().to_reader()
+    return data.to_reader() if package == "pyarrow" and kind == "Scanner" else data
+
+
+def _polars_batches(frame: Any) -> Any:
+    return frame.collect_batches() if hasattr(frame, "collect_batches") else [frame.collect()]
+
+
+def _tables_of_each(data: Any, wants_index: bool) -> Iterator[pyarrow.Table]:
+    expected = "`data` must be a table, a frame or an Arrow stream, or an iterable of those"
+    if isinstance(data, (str, bytes)) or not isinstance(data, Iterable):
+        raise TypeError(f"{expected}, not {type(data).__name__}")
+    is_empty = True
+    for each in data:
+        if not hasattr(each, "__arrow_c_stream__"):
+            raise TypeError(f"{expected}, not of {type(each).__name__}")
+        is_empty = False
+        yield from tables_of(each, wants_index=wants_index)
+    if is_empty:
+        raise InvalidInputError("`data` has no table in it, so it has no columns")
+
+
+def _rebased(table: pyarrow.Table) -> pyarrow.Table:
+    """Copies the rows into aligned buffers that start at the first row.
+
+    Arrow's Rust crate panics on importing a sliced struct within a struct, or a decimal that is
+    aligned to only 8 bytes, as an IPC file's may be.
+    """
+    pa = _pyarrow()
+    batches = [
+        pa.record_batch([pa.concat_arrays([each]) for each in batch.columns], schema=table.schema)
+        for batch in table.to_batches()
+    ]
+    return pa.Table.from_batches(batches, table.schema)
+
+
+def _pyarrow() -> Any:
+    return require("pyarrow", "writing")
