@@ -95,6 +95,32 @@ def test_the_rarer_types(cursor):
     assert code == dbapi.NUMBER and code != dbapi.STRING
 
 
+def test_a_host_and_a_port_are_taken_as_the_old_clients_take_them(lab):
+    host, port = re.search(r"([\w.]+):(\d+)", lab.url).groups()
+    for connection in dbapi.connect(host, int(port)), dbapi.connect(host=host, port=port):
+        with connection:
+            assert connection.cursor().execute("SELECT 1").fetchall() == [(1,)]
+    for arguments, keywords, words in [
+        ((host, port, "sales"), {}, "database='sales'"),
+        ((lab.url, port), {}, "a URL has its own"),
+        ((lab.url,), {"host": host}, "not both"),
+        ((), {"host": f"{host}:{port}"}, "no port or scheme"),
+        ((host, f"{port}/;auth=nosasl"), {}, "whole number"),
+    ]:
+        with pytest.raises(dbapi.ProgrammingError, match=words):
+            dbapi.connect(*arguments, **keywords)
+
+
+def test_a_list_follows_in(hive):
+    sql = "SELECT 2 IN ?, 'b' not in (?), 3 IN (?, 3), (1, 'x') IN ?"
+    parameters = [(1, 2), ["it's", "b"], numpy.array([7]), [(1, "y"), (1, "x")]]
+    (row,) = hive.query(sql, parameters).to_arrow().to_pylist()
+    assert list(row.values()) == [True, False, True, True]
+    assert hive.query("SELECT 2 IN :ids", {"ids": {1, 2}}).to_arrow()[0].to_pylist() == [True]
+    with pytest.raises(hive_reader.InvalidInputError, match=r"write `\?` for `%s`"):
+        hive.query("SELECT 2 IN %s", [(1, 2)])
+
+
 def test_every_kind_of_mark(cursor):
     for sql, parameters, row in [
         ("%d, %.1f, %s, %d", (1.9, 0.26, "%d", None), (1, Decimal("0.3"), "%d", None)),

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 from weakref import WeakSet
 
 import adbc_driver_manager as manager
@@ -17,6 +18,8 @@ from ._cursor import Cursor
 from ._errors import misuse, translate, translated
 
 Paramstyle = Literal["qmark", "numeric", "named", "format", "pyformat"]
+# A name, or an address of either IP version. It has nothing that means more in a URL.
+_HOST = re.compile(r"[\w.-]+|\[?(?:[0-9a-f]*:){2,7}[0-9a-f.]*\]?", re.IGNORECASE)
 
 
 def driver_path() -> str:
@@ -25,12 +28,21 @@ def driver_path() -> str:
 
 
 def connect(
-    url: str | None = None, *, paramstyle: Paramstyle = "qmark", **options: Option
+    url: str | None = None,
+    port: int | str | None = None,
+    *others: NoReturn,
+    host: str | None = None,
+    paramstyle: Paramstyle = "qmark",
+    **options: Option,
 ) -> Connection:
     """Connects and opens a session, which lasts until the connection is closed.
 
     Args:
-        url: The server's URL, as for `hive_reader.connect`.
+        url: The server's URL, as for `hive_reader.connect`. As in PyHive and Impyla, it may
+            instead be the name of a host.
+        port: That host's port. The default is 10000.
+        *others: Refused, because PyHive and Impyla give different meanings to a third position.
+        host: The name of a host, in place of `url`.
         paramstyle: `"qmark"` fills `?`, `:1` and `:name` with typed literals. Any other style also
             fills `%s` and `%(name)s`, and writes values as PyHive and Impyla do.
         **options: Connection options, as for `hive_reader.connect`.
@@ -38,7 +50,11 @@ def connect(
     try:
         if paramstyle not in PARAMSTYLES:
             raise _errors.InvalidInputError(f"paramstyle must be one of {', '.join(PARAMSTYLES)}")
-        config = Config.of(url, options)
+        if others:
+            raise _errors.InvalidInputError(
+                "only the host and the port go by position; name the rest, as in database='sales'"
+            )
+        config = Config.of(_server_url(url, host, port), options)
         config.open()
         defaults, chosen = config.resolve()
     except _errors.Error as error:
@@ -53,6 +69,27 @@ def connect(
     except BaseException:
         database.close()
         raise
+
+
+def _server_url(url: str | None, host: str | None, port: int | str | None) -> str | None:
+    if url is not None and host is not None:
+        raise _errors.InvalidInputError("give a URL or `host`, and not both")
+    if host is None and isinstance(url, str) and _HOST.fullmatch(url):
+        host = url
+    if host is None:
+        if port is not None:
+            raise _errors.InvalidInputError(
+                "`port` goes with the name of a host; a URL has its own"
+            )
+        return url
+    if not (isinstance(host, str) and _HOST.fullmatch(host)):
+        raise _errors.InvalidInputError(
+            "`host` must be a name or an address, with no port or scheme"
+        )
+    if port is not None and not re.fullmatch(r"[0-9]{1,5}", str(port)):
+        raise _errors.InvalidInputError("`port` must be a whole number")
+    address = f"[{host}]" if ":" in host and not host.startswith("[") else host
+    return f"hive://{address}" if port is None else f"hive://{address}:{port}"
 
 
 class Connection(adbc.Connection):  # type: ignore[misc, unused-ignore]
