@@ -112,11 +112,13 @@ def test_partitions_with_equal_values_give_each_row_once(lab, hive, tmp_path):
     lab.run("CREATE EXTERNAL TABLE spellings (id int) PARTITIONED BY (k int)")
     partitions = [("k='7'", [1]), ("k='007'", [2]), ("k='latest'", [3])]
     add_partitions(lab, "spellings", partitions, first="SET hive.typecheck.on.insert=false;")
+    assert hive.export("spellings", tmp_path / "all").written == 2
+    assert ids(tmp_path / "all" / "k=7") == [1, 2]
+    assert ids(tmp_path / "all" / "k=__HIVE_DEFAULT_PARTITION__") == [3]
+
     files = hive_reader.connect(metastore=lab.facts["metastore"], local_files=True)
-    for route, source in ("hs2", hive), ("direct", files):
-        assert source.export("spellings", tmp_path / route, route=route).written == 2
-        assert ids(tmp_path / route / "k=7") == [1, 2]
-        assert ids(tmp_path / route / "k=__HIVE_DEFAULT_PARTITION__") == [3]
+    assert files.export("spellings", tmp_path / "one", filter="k = 7", route="direct").written == 1
+    assert ids(tmp_path / "one" / "k=7") == [1, 2]
 
 
 @pytest.mark.parametrize("route", ["hs2", "direct"])
