@@ -18,6 +18,7 @@ pub(crate) struct Context {
     pub(crate) direct: DirectRoute,
     /// Whether the consumer has accepted string views. Each read has a flag of its own.
     pub(crate) takes_views: Arc<AtomicBool>,
+    pub(crate) takes_compact_types: bool,
 }
 
 impl Context {
@@ -32,6 +33,7 @@ impl Context {
             options: options.into(),
             arrow,
             takes_views: Arc::default(),
+            takes_compact_types: false,
         }
     }
 

@@ -94,8 +94,8 @@ impl PartitionScans {
     /// The read of the partition at this position. Where there are keys, every read has the
     /// timestamp unit of the options, whatever its rows hold, so that all have one schema.
     pub fn scan(&self, index: usize) -> Option<Scan> {
-        let (partition, test) = self.parts.parts.get(index)?;
-        let scan = self.scan.clone();
-        Some(if partition.values.is_empty() { scan } else { scan.filter(test.clone()) })
+        let mut scan = self.scan.clone();
+        self.parts.narrow(index, &mut scan.request.selection)?;
+        Some(scan)
     }
 }

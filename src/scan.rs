@@ -99,6 +99,13 @@ impl Scan {
         self.start()?.into_reader()
     }
 
+    /// Like [`start`](Scan::start), but a direct read may give text as a dictionary, and decimals
+    /// as `Decimal64`, where the files store them so. The result's schema says which.
+    pub fn start_with_compact_types(mut self) -> Result<Execution, Error> {
+        self.context.takes_compact_types = true;
+        self.start()
+    }
+
     /// Starts the read on a thread of its own, and returns at once.
     pub fn start(self) -> Result<Execution, Error> {
         let is_planned = self.is_planned.load(Ordering::SeqCst);

@@ -88,13 +88,20 @@ pub fn without_views(text: &StringViewArray) -> Result<StringArray, Problem> {
             let (bytes, room) = (&source[at..], &mut values[*start as usize..]);
             match bytes.first_chunk::<BLOCK>().filter(|_| length <= BLOCK) {
                 Some(block) => room[..BLOCK].copy_from_slice(block),
-                None => room[..length].copy_from_slice(&bytes[..length]),
+                None => copy_exactly(room, &bytes[..length]),
             }
         }),
     }
     values.truncate(size);
     StringArray::try_new(OffsetBuffer::new(offsets.into()), values.into(), text.nulls().cloned())
         .map_err(|_| Problem::NotUtf8)
+}
+
+/// If this were inlined, the compiler would merge it with the copy of a block, and so make a call to
+/// `memcpy` for every value.
+#[inline(never)]
+fn copy_exactly(room: &mut [u8], bytes: &[u8]) {
+    room[..bytes.len()].copy_from_slice(bytes);
 }
 
 fn offsets_of(rows: usize, lengths: impl Iterator<Item = usize>) -> Result<Vec<i32>, Problem> {

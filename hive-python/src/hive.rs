@@ -86,6 +86,10 @@ impl Hive {
         self.0.start(py, || scan.0.clone().start(), bar)
     }
 
+    fn read_compact(&self, py: Python<'_>, scan: &Scan, bar: Option<Py<PyAny>>) -> PyResult<Rows> {
+        self.0.start(py, || scan.0.clone().start_with_compact_types(), bar)
+    }
+
     #[pyo3(signature = (scan, folder, jobs, bar, *, resume))]
     fn export(
         &self,

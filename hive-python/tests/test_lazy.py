@@ -2,6 +2,7 @@
 
 import pickle
 from datetime import date
+from decimal import Decimal
 
 import duckdb
 import hive_reader
@@ -9,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 import pytest
 from consumers import NUMBERS
 from hive_reader._lazy._scanner import HiveScanner
@@ -213,3 +215,31 @@ def test_polars_needs_no_pyarrow(lab):
         print(frame.filter(polars.col("id").is_in([7])).select("name").collect().item())
     """
     assert output(python(program, lab.url)) == "row 7\n"
+
+
+def test_only_duckdb_2_gets_dictionaries_and_narrow_decimals(lab, hive, tmp_path, monkeypatch):
+    for part, has_dictionaries in enumerate([True, True, False]):
+        numbers = range(40_000 >> part)
+        flags = [f"é{n % 3 + part}" if n % 5 else None for n in numbers]
+        prices = [Decimal(n - 900) / 100 if n % 7 else None for n in numbers]
+        rows = {"id": numbers, "flag": flags, "price": pa.array(prices, pa.decimal128(15, 2))}
+        pq.write_table(pa.table(rows), tmp_path / str(part), use_dictionary=has_dictionaries)
+    lab.run(
+        "CREATE EXTERNAL TABLE compact (id bigint, flag string, price decimal(15,2)) "
+        f"STORED AS parquet LOCATION '{tmp_path}'"
+    )
+    start, given = HiveScanner._start, set()
+
+    def watched(*arguments, **options):
+        result = start(*arguments, **options)
+        given.update(str(field.type).split("<")[0] for field in result.schema)
+        return result
+
+    monkeypatch.setattr(HiveScanner, "_start", watched)
+    for where in "id > 7", "id < 3", "flag > 'é1' AND price > 0", "flag IS NULL":
+        sql = f"SELECT flag, sum(price), count(price) FROM {{}} WHERE {where} GROUP BY 1 ORDER BY 1"
+        expected = duckdb.sql(sql.format(f"read_parquet('{tmp_path}/*')")).fetchall()
+        assert duckdb_rows(hive, "compact", sql.format("t"), "direct") == expected, where
+    assert ({"dictionary", "decimal64(15, 2)"} <= given) == (not duckdb.__version__.startswith("1"))
+    dataset = hive.dataset("compact", route="direct")
+    assert dataset.scanner().to_reader().schema == dataset.schema

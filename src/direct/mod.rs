@@ -155,6 +155,10 @@ impl Sink for Channel<'_> {
     fn takes_views(&self) -> bool {
         self.context.takes_views.load(Ordering::Relaxed)
     }
+
+    fn takes_compact_types(&self) -> bool {
+        self.context.takes_compact_types
+    }
 }
 
 pub(crate) fn is_storage_key(key: &str) -> bool {

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from types import FrameType
 from typing import Any
 
 import pyarrow
@@ -49,8 +51,9 @@ class HiveScanner:
 
     def to_reader(self) -> Any:
         if self._is_read_enough and self._batch_size is None:
+            compact = _takes_compact_types(sys._getframe().f_back)
             # The engine's threads then take batches from the native stream, without the GIL.
-            return pyarrow.RecordBatchReader.from_stream(self._start(None))
+            return pyarrow.RecordBatchReader.from_stream(self._start(None, compact=compact))
         return pyarrow.RecordBatchReader.from_batches(self.projected_schema, self.to_batches())
 
     def to_batches(self) -> Iterator[Any]:
@@ -85,13 +88,13 @@ class HiveScanner:
     def _table(self, batches: Iterable[Any]) -> Any:
         return pyarrow.Table.from_batches(batches, self.projected_schema)
 
-    def _start(self, limit: int | None) -> Result:
+    def _start(self, limit: int | None, *, compact: bool = False) -> Result:
         close_first_at_exit()
-        rows = self._source.start(self._fetched, self._pushed.filter, limit)
+        rows = self._source.start(self._fetched, self._pushed.filter, limit, compact=compact)
         result = Result(rows, self._source.progress)
         for found in result.schema:
             promised = self.dataset_schema.field(found.name).type
-            if found.type != promised:
+            if found.type != promised and not (compact and _is_compact(found.type, promised)):
                 result.close()
                 is_unit = str(found.type).replace("timestamp[ns", "timestamp[us") == str(promised)
                 raise self._source.type_error(found.name, only_unit_differs=is_unit)
@@ -111,6 +114,22 @@ class HiveScanner:
             columns=self._columns, filter=self._residual, use_threads=False
         )
         return list(scanner.to_batches())
+
+
+def _takes_compact_types(caller: FrameType | None) -> bool:
+    """Whether the caller is DuckDB 2, which decodes a stream by the stream's own schema.
+
+    It groups a dictionary by its keys, without hashing each row's text. Other engines, and DuckDB 1,
+    assume that the stream has the dataset's schema.
+    """
+    module = caller and caller.f_globals.get("__name__")
+    return module == "duckdb._sources.pyarrow" and hasattr(pyarrow, "decimal64")
+
+
+def _is_compact(found: Any, promised: Any) -> bool:
+    if pyarrow.types.is_dictionary(found):
+        return promised in (pyarrow.string(), pyarrow.string_view())
+    return str(found).replace("decimal64", "decimal128") == str(promised)
 
 
 def _columns_read(projection: Any, schema: Any) -> list[str]:

@@ -24,12 +24,18 @@ class Source:
         self.hive_types = dict(zip(plan.schema.names(), plan.hive_types))
 
     def start(
-        self, columns: list[str], filter: tuple[object, ...] | None, limit: int | None
+        self,
+        columns: list[str],
+        filter: tuple[object, ...] | None,
+        limit: int | None,
+        *,
+        compact: bool = False,
     ) -> _native.Rows:
-        """Starts a new read."""
+        """Starts a new read. With `compact`, it may give dictionaries and 64-bit decimals."""
         scan = self._scan(columns, row_limit(limit))
         scan = scan if filter is None else scan.narrowed(filter)
-        return self._hive.read(scan, new_bar(self.progress))
+        read = self._hive.read_compact if compact else self._hive.read
+        return read(scan, new_bar(self.progress))
 
     def batches(self, rows: _native.Rows) -> Iterator[_native.Batch]:
         consumer, bar = rows.new_consumer(), new_bar(self.progress)
