@@ -63,6 +63,10 @@ pub use hive_model::{
     TableRecord, TableState, WriteMode, col, sql,
 };
 pub use hive_planner::Route;
+#[cfg(all(feature = "write", feature = "direct"))]
+pub use hive_write::TaskWriter;
+#[cfg(feature = "write")]
+pub use hive_write::{IfExists, InsertTemplate, WriteHandle, WritePhase, WriteProgress};
 #[cfg(feature = "iceberg")]
 pub use iceberg::{DataFiles, Destination, Iceberg, IcebergWriter};
 pub use metastore::Metastore;
@@ -72,10 +76,6 @@ pub use query::Query;
 pub use reader::{BatchStream, Reader};
 pub use scan::Scan;
 pub use session::Session;
-#[cfg(feature = "write")]
-pub use hive_write::{IfExists, InsertTemplate, WriteHandle, WritePhase, WriteProgress};
-#[cfg(all(feature = "write", feature = "direct"))]
-pub use hive_write::TaskWriter;
 #[cfg(feature = "write")]
 pub use write::{Write, Writer};
 pub use {arrow_array, arrow_schema};

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import hive_reader
 import pytest
-from lab import Lab
+from lab import Lab, QuickHive
 
 for name in [name for name in os.environ if name.startswith(("HIVE_", "KRB5", "RAY_"))]:
     if name != "HIVE_READER_CACHE":
@@ -30,6 +30,12 @@ def lab(tmp_path_factory):
 def hive(lab):
     with hive_reader.connect(lab.url) as hive:
         yield hive
+
+
+@pytest.fixture(scope="session")
+def quick(lab):
+    """A Hive that runs a small job in a fraction of a second, in a zone that skips hours."""
+    return QuickHive(lab, "4.0", "America/New_York")
 
 
 @pytest.fixture

@@ -91,6 +91,30 @@ class Lab:
         eventually("the job halts", stands_still)
 
 
+class QuickHive:
+    """A warehouse of its own, for tests that run many jobs."""
+
+    def __init__(self, lab, release, zone):
+        started = lab.ask("quick_hive", release, zone)
+        self._lab, self.port, self.folder = lab, started["port"], started["folder"]
+        self.url = f"hive://127.0.0.1:{self.port}"
+        self.hive = hive_reader.connect(self.url, show_server_message=True)
+
+    def create(self, name, definition):
+        self.hive.execute(f"DROP TABLE IF EXISTS {name}")
+        self.hive.execute(f"CREATE TABLE {name} {definition}")
+        return name
+
+    def rows(self, table):
+        found = self.hive.table(table).to_arrow().to_pylist()
+        return sorted((tuple(row.values()) for row in found), key=repr)
+
+    def proxy(self, table, fault="none", call=0):
+        """Starts a proxy with a fault at that call, counted from the first INSERT into `table`."""
+        port = self._lab.ask("write_proxy", self.port, table, fault, call)
+        return Proxy(self._lab, port, "binary")
+
+
 class Proxy:
     """A proxy for a server that keeps a session open when its connection is lost."""
 
@@ -100,6 +124,9 @@ class Proxy:
 
     def __getitem__(self, count):
         return self._lab.ask("seen", self._port)[count]
+
+    def inserts_into(self, table):
+        return [sql for sql in self["statements"] if "INSERT " in sql and f"`{table}`" in sql]
 
     def assert_no_leak(self):
         assert self["sessions"] > 0

@@ -365,7 +365,8 @@ def test_each_failure_has_its_standard_status(lab, sign_in, connection):
     assert status_of(connection.adbc_get_table_schema, "no_table") == Status.NOT_FOUND
     assert status_of(rows, connection, "SELECT FROM") == Status.INVALID_ARGUMENT
     with connection.cursor() as cursor:
-        assert status_of(cursor.adbc_ingest, "t", pa.table({"a": [1]})) == Status.NOT_IMPLEMENTED
+        rows_to_add = pa.table({"a": [1]})
+        assert status_of(cursor.adbc_ingest, "numbers", rows_to_add) == Status.ALREADY_EXISTS
     with pytest.raises(dbapi.ProgrammingError, match="`no_table` not found") as caught:
         rows(connection, "SELECT 'secret' FROM no_table")
     assert caught.value.sqlstate == "42S02" and "secret" not in str(caught.value)

@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", "docs/python.md", "docs/ray.md", "docs/migrating.md", "docs/metastore.md"]
 PAGES += ["docs/formats.md", "docs/adbc.md", "docs/lazy.md", "docs/export.md"]
-PAGES += ["docs/sqlalchemy.md"]
+PAGES += ["docs/sqlalchemy.md", "docs/writing.md"]
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +34,7 @@ def test_a_pages_examples_run_in_order(lab, page, tmp_path, monkeypatch):
         example = example.replace("hs2.example.com", "127.0.0.1").replace("10000", port)
         example = example.replace("thrift://hms.example.com:9083", lab.facts["metastore"])
         example = example.replace("metastore=metastore", "metastore=metastore, local_files=True")
+        example = example.replace("/shared/tmp", str(tmp_path))
         exec(compile(example, page, "exec"), names)  # noqa: S102
         if page == "docs/formats.md" and "sink" in names:
             assert names["sink"].appended.rows == 6

@@ -292,8 +292,6 @@ def test_pandas_takes_parameters_chunks_and_names(sign_in, profile):
         assert pandas.read_sql("numbers", connection).shape == (20_000, 2)
         named = pandas.read_sql_table("default.numbers", connection, columns=["name"], chunksize=7)
         assert next(named).shape == (7, 1)
-        with pytest.raises(dbapi.NotSupportedError, match="SQLAlchemy"):
-            frame.to_sql("numbers", connection, if_exists="replace")
     with closing(sqlite3.connect(":memory:")) as other:
         assert pandas.read_sql("SELECT ? AS a", other, params=[1]).iloc[0, 0] == 1
 

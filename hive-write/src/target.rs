@@ -96,7 +96,7 @@ impl Target {
 }
 
 impl Definition {
-    /// The ORC table that holds data of this schema.
+    /// The table that holds data of this schema.
     pub(crate) fn for_new_table(
         request: &Request,
         schema: &arrow_schema::Schema,
@@ -111,11 +111,14 @@ impl Definition {
         if columns.is_empty() {
             return Err(Error::invalid("a table needs a column that is not a partition key"));
         }
+        let is_zoned =
+            columns.iter().any(|it| it.hive_type == HiveType::TimestampWithLocalTimeZone);
+        let format = if is_zoned { FormatRecord::rcfile() } else { FormatRecord::orc() };
         Ok(Definition {
             name: request.table.clone(),
             key_count: keys.len(),
             columns: [columns, keys].concat(),
-            format: FormatRecord::orc(),
+            format,
             is_transactional: false,
         })
     }

@@ -58,12 +58,11 @@ pub(crate) fn try_samples(
         false => Default::default(),
     };
     let columns = sql::columns(&crate::encode::sample_columns())?;
-    // A CSV table holds only strings, so only its partition keys are sampled, and they are text.
-    let format =
-        match layout.format.holds_only_strings() || layout.format.serde.contains("MultiDelimit") {
-            true => "STORED AS TEXTFILE".into(),
-            false => sql::stored_as(&layout.format),
-        };
+    // These two SerDes cannot declare the trial's table, and keep a time as plain text does.
+    let format = match layout.format.holds_only_strings() || layout.format.is_multi_delimited() {
+        true => "STORED AS TEXTFILE".into(),
+        false => sql::stored_as(&layout.format),
+    };
     let trial = tables.create(link, "TABLE", &format!("({columns}{declared}) {format}"))?;
     link.run(&format!(
         "INSERT INTO TABLE {trial} SELECT column_index, row_index, expected, a_date, a_time{selected} FROM {samples}"

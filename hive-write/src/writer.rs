@@ -262,12 +262,13 @@ impl Writer {
         if definition.key_count > 0 {
             create += &format!(" PARTITIONED BY ({})", sql::columns(definition.keys())?);
         }
+        let stored_as = sql::stored_as(&definition.format);
         let drop = format!("DROP TABLE {name}");
         let is_replaced = self.existing.is_some();
         // The same statement is first tried on a temporary table, so that a name or a type that Hive
         // refuses cannot cost the old table.
         if is_replaced {
-            let trial = format!("({}) STORED AS ORC", sql::columns(&definition.columns)?);
+            let trial = format!("({}) {stored_as}", sql::columns(&definition.columns)?);
             self.tables.create(&mut self.link, "TABLE", &trial)?;
             self.change(&drop)?;
         }
@@ -277,7 +278,7 @@ impl Writer {
             }
             _ => error,
         };
-        self.change(&(create + " STORED AS ORC")).map_err(after_drop)?;
+        self.change(&format!("{create} {stored_as}")).map_err(after_drop)?;
         let created =
             |error: Error| error.noting("the table was created").leaving(TableState::Changed);
         if self.definition.key_count == 0 && !is_replaced {

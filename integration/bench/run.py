@@ -12,6 +12,7 @@ import fetchall
 import pyarrow.parquet as pq
 import tables
 import tpch
+import writes
 from lab import CLI, DIRECT, FACTS, FOLDER, HERE, PROBE, URL, Command, Cost, in_turn, measure, read
 from pyarrow import fs
 from report import Report
@@ -304,6 +305,7 @@ if __name__ == "__main__":
     every = hs2, defaults, decoding, small, direct, filtered, remote, kinds, memory, planning
     parts: dict[str, Callable[[], None]] = {part.__name__: part for part in every}
     parts |= {"dbapi": lambda: fetchall.measure(REPORT), "lazy": lambda: tpch.measure(REPORT)}
+    parts["write"] = lambda: writes.measure(REPORT)
     try:
         for name in FACTS["parts"]:
             parts[name]()

@@ -18,15 +18,17 @@ const PEERS: &[&str] = &[
     "duckdb==2.0.1",
     "impyla==0.24.0",
     "matplotlib",
+    "pandas==3.1.2",
     "polars==2.2.0",
     "pyarrow==27.0.0",
     "pyhive[hive-pure-sasl]==0.7.0",
     "pyiceberg[hive,pyiceberg-core]==0.12.0",
+    "sqlalchemy==2.0.59",
     "tpchgen-cli==4.0.0",
 ];
-const PARTS: [&str; 12] = [
+const PARTS: [&str; 13] = [
     "hs2", "dbapi", "defaults", "decoding", "small", "direct", "filtered", "remote", "kinds",
-    "lazy", "memory", "planning",
+    "lazy", "memory", "planning", "write",
 ];
 const ROUND_TRIP: Duration = Duration::from_millis(20);
 /// This variable is set once everything is built and downloaded, and the network is out of reach.

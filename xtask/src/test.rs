@@ -41,7 +41,15 @@ pub(crate) fn run(full: bool) -> Result<()> {
         lint_features()?;
         release::run()?;
         python::test_installs()?;
-        let checks = ["cluster", "beeline", "dbapi_compliance", "export_kills"];
+        let checks = [
+            "cluster",
+            "beeline",
+            "dbapi_compliance",
+            "export_kills",
+            "write_formats",
+            "write_faults",
+            "iceberg_kerberos",
+        ];
         python::test(&checks.map(|name| format!("hive-python/tests/on_demand/check_{name}.py")))?;
         python::test_dialect()?;
         machine::run(&mut cargo::command(
@@ -78,9 +86,9 @@ fn compile() -> Result<()> {
     machine::run(&mut cargo::command("test --locked --workspace --no-run"))
 }
 
-/// Each table format must build without the others.
+/// Each feature must build without the others.
 fn lint_features() -> Result<()> {
-    ["direct", "iceberg", "delta", "hudi"].iter().try_for_each(|feature| {
+    ["direct", "write", "iceberg", "delta", "hudi"].iter().try_for_each(|feature| {
         let arguments = format!(
             "clippy --locked --package hive-reader --features {feature} -- --deny warnings"
         );

@@ -8,6 +8,7 @@ mod listings;
 mod options;
 mod reuse;
 mod stored;
+mod writes;
 
 use std::process::Command;
 use std::sync::LazyLock;

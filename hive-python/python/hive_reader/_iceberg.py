@@ -54,7 +54,9 @@ class Iceberg:
             properties: Iceberg table properties.
         """
         if not isinstance(schema, str) and not hasattr(schema, "__arrow_c_schema__"):
-            raise TypeError(f"`schema` must be a pyarrow.Schema or text, not {type(schema).__name__}")
+            raise TypeError(
+                f"`schema` must be a pyarrow.Schema or text, not {type(schema).__name__}"
+            )
         comment_property = {} if comment is None else {"comment": comment}
         self._iceberg.create(
             {

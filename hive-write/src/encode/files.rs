@@ -43,8 +43,7 @@ pub(crate) struct Sizes {
 pub(crate) struct ParquetFiles {
     schema: TypePtr,
     sizes: Sizes,
-    /// Hive 2 counts the days before 1582 by the Julian calendar.
-    has_julian_dates: bool,
+    hive_major: u32,
     file: Option<SerializedFileWriter<Vec<u8>>>,
     /// The slices of the row group that is being gathered, each with all its leaves.
     slices: Vec<Vec<Leaf>>,
@@ -63,7 +62,7 @@ impl ParquetFiles {
         Ok(ParquetFiles {
             schema: root.build()?.into(),
             sizes,
-            has_julian_dates: hive_major < 3,
+            hive_major,
             file: None,
             slices: Vec::new(),
             gathered_bytes: 0,
@@ -104,7 +103,7 @@ impl ParquetFiles {
         let (mut group, mut index) = (file.next_row_group()?, 0);
         while let Some(mut column) = group.next_column()? {
             for slice in &self.slices {
-                write_leaf(column.untyped(), &slice[index], self.has_julian_dates)?;
+                write_leaf(column.untyped(), &slice[index], self.hive_major)?;
             }
             column.close()?;
             index += 1;
@@ -183,7 +182,7 @@ fn field(name: &str, kind: &HiveType, repetition: Repetition) -> Result<TypePtr,
 fn write_leaf(
     column: &mut ColumnWriter,
     leaf: &Leaf,
-    has_julian_dates: bool,
+    hive_major: u32,
 ) -> Result<usize, ParquetError> {
     use ColumnWriter::*;
     let (defined, repeated) =
@@ -201,7 +200,7 @@ fn write_leaf(
     }
     match (column, &leaf.hive_type) {
         (BoolColumnWriter(column), _) => write!(column, Boolean, Vec::as_slice),
-        (Int32ColumnWriter(column), HiveType::Date) if has_julian_dates => {
+        (Int32ColumnWriter(column), HiveType::Date) if hive_major < 3 => {
             write!(column, Int, |days: &[i32]| days
                 .iter()
                 .map(|day| hybrid_day(*day))
@@ -212,6 +211,7 @@ fn write_leaf(
         (FloatColumnWriter(column), _) => write!(column, Float, Vec::as_slice),
         (DoubleColumnWriter(column), _) => write!(column, Double, Vec::as_slice),
         (Int96ColumnWriter(column), _) => {
+            let int96 = |nanos: &i128| int96(*nanos, hive_major);
             write!(column, Wide, |times: &[i128]| times.iter().map(int96).collect::<Vec<_>>())
         }
         (FixedLenByteArrayColumnWriter(column), _) => {
@@ -243,8 +243,10 @@ fn big_endian(unscaled: &[i128], width: usize) -> Vec<FixedLenByteArray> {
     (0..unscaled.len()).map(value).collect()
 }
 
-fn int96(nanos: &i128) -> Int96 {
-    let day = hybrid_day(nanos.div_euclid(NANOS_PER_DAY) as i32) + EPOCH_JULIAN_DAY;
+/// Only Hive 3 reads the day of an INT96 by the Gregorian calendar throughout.
+fn int96(nanos: i128, hive_major: u32) -> Int96 {
+    let day = nanos.div_euclid(NANOS_PER_DAY) as i32;
+    let day = EPOCH_JULIAN_DAY + if hive_major == 3 { day } else { hybrid_day(day) };
     let (time, mut value) = (nanos.rem_euclid(NANOS_PER_DAY) as u64, Int96::new());
     value.set_data(time as u32, (time >> 32) as u32, day as u32);
     value

@@ -23,6 +23,7 @@ const PROPERTIES: [&str; 11] = [
     "quoteChar",
     "textinputformat.",
 ];
+const DOUBLE_DIGITS: usize = 15;
 const LINE_BREAK: &str =
     "the text has a line break, which would split the row in the table's files";
 
@@ -41,6 +42,8 @@ pub(crate) struct Format {
     hive_major: u32,
     /// Whether each row is a line of a text file.
     has_lines: bool,
+    /// `MultiDelimitSerDe` neither encodes binary values nor escapes its delimiter.
+    is_multi_delimited: bool,
     charset: Option<String>,
     truncates_timestamps: bool,
 }
@@ -104,6 +107,20 @@ impl FormatRecord {
             output_format: format!("{PACKAGE}ql.io.orc.OrcOutputFormat"),
             properties: Properties::new(),
         }
+    }
+
+    /// The one binary format from which Hive reads a zoned timestamp back.
+    pub(crate) fn rcfile() -> FormatRecord {
+        FormatRecord {
+            serde: format!("{PACKAGE}serde2.columnar.LazyBinaryColumnarSerDe"),
+            input_format: format!("{PACKAGE}ql.io.RCFileInputFormat"),
+            output_format: format!("{PACKAGE}ql.io.RCFileOutputFormat"),
+            properties: Properties::new(),
+        }
+    }
+
+    pub(crate) fn is_multi_delimited(&self) -> bool {
+        self.serde.ends_with(".MultiDelimitSerDe")
     }
 
     pub(crate) fn is_orc(&self) -> bool {
@@ -182,6 +199,7 @@ impl Format {
         Ok(Format {
             kind,
             hive_major,
+            is_multi_delimited: record.is_multi_delimited(),
             has_lines: record.input_format.ends_with("TextInputFormat"),
             charset: charset.filter(|name| !["UTF-8", "UTF8"].contains(&name.as_str())),
             truncates_timestamps,
@@ -264,8 +282,11 @@ impl Format {
                 is_bytes || marks.any(in_scalar) || profile.null_marker.iter().all(in_scalar)
             }
             Kind::Csv(_) | Kind::Json => true,
-            Kind::BinaryColumnar => *kind == HiveType::Binary,
-            Kind::Orc | Kind::Parquet | Kind::Avro => false,
+            Kind::BinaryColumnar => matches!(kind, HiveType::Binary | HiveType::Varchar(_)),
+            Kind::Orc => {
+                self.hive_major < 3 && matches!(kind, HiveType::Varchar(_) | HiveType::Char(_))
+            }
+            Kind::Parquet | Kind::Avro => false,
         }
     }
 
@@ -281,6 +302,9 @@ impl Format {
             _ if self.charset.as_ref().is_some_and(|charset| !can_encode(charset, text)) => {
                 Some("the text has a character that the table's serialization.encoding lacks")
             }
+            _ if self.is_multi_delimited && *kind == HiveType::Binary => {
+                Some("MultiDelimitSerDe does not read a binary value as it writes it")
+            }
             Kind::Delimited { profile, between_columns, escapes_line_breaks } => {
                 let padded;
                 let text = match kind {
@@ -290,9 +314,9 @@ impl Format {
                     }
                     _ => text,
                 };
-                // Hive escapes only text, and only separators of one byte.
+                // Hive escapes only text.
                 let escape = profile.escape.filter(|_| kind.is_text());
-                let is_escaped = |mark: &[u8]| escape.is_some() && mark.len() == 1;
+                let is_escaped = escape.is_some() && !self.is_multi_delimited;
                 let levels = profile.separators[1..].iter().zip(&place.separators);
                 let mut inner = levels.filter(|(_, ends_it)| **ends_it).map(|(byte, _)| byte);
                 let bytes = text.as_bytes();
@@ -304,7 +328,7 @@ impl Format {
                     Some("the value is the table's mark for NULL")
                 } else if has_line_break && !escapes_line_breaks {
                     Some(LINE_BREAK)
-                } else if (!is_escaped(between_columns) && joins_delimiter(bytes, between_columns))
+                } else if (!is_escaped && joins_delimiter(bytes, between_columns))
                     || (escape.is_none() && inner.any(|byte| bytes.contains(byte)))
                     || (escape.is_none() && profile.escape.is_some_and(|it| bytes.contains(&it)))
                 {
@@ -325,13 +349,24 @@ impl Format {
             Kind::Json => self.refuses_json(text, kind),
             Kind::BinaryColumnar => (text.is_empty() && place.separators.is_empty())
                 .then_some("the value is empty, which RCFile holds as NULL"),
-            Kind::Orc | Kind::Parquet | Kind::Avro => None,
+            Kind::Orc => matches!(kind, HiveType::Varchar(most) | HiveType::Char(most) if text.len() > *most as usize)
+                .then_some("Hive 2 cuts a char or varchar in ORC to its length in bytes, not characters"),
+            Kind::Parquet | Kind::Avro => None,
         }
     }
 
     fn refuses_json(&self, text: &str, kind: &HiveType) -> Option<&'static str> {
-        let _ = (text, kind, self.hive_major);
-        None
+        let digits = || text.replace(['-', '.'], "").trim_matches('0').len();
+        match (kind, self.hive_major) {
+            (HiveType::Decimal { .. }, 4..) if digits() > DOUBLE_DIGITS => {
+                Some("Hive 4 reads a decimal from JSON through a double, which keeps 15 digits")
+            }
+            (HiveType::Float | HiveType::Double, ..4) if text.ends_with(['N', 'y']) => {
+                Some("before Hive 4, a NaN or an infinity makes a JSON table unreadable")
+            }
+            (HiveType::Binary, ..4) => Some("before Hive 4, JSON does not hold binary values"),
+            _ => None,
+        }
     }
 }
 

@@ -99,7 +99,11 @@ class HiveDialect(Reflection):
         if not any(map(has_expression, parameters)):
             cursor.executemany(statement, parameters)
             return
-        if context is not None and context.isinsert and insert_at_once(cursor, statement, parameters):
+        if (
+            context is not None
+            and context.isinsert
+            and insert_at_once(cursor, statement, parameters)
+        ):
             return
         counts = []
         for each in parameters:

@@ -28,6 +28,11 @@ class HiveExecutionContext(DefaultExecutionContext):
         if self.isinsert or self.isupdate:
             _fit_parameters(self)
 
+    def post_exec(self) -> None:
+        # SQLAlchemy 2 would ask for an INSERT's count only after it has closed the cursor.
+        if self.isinsert and getattr(self, "_rowcount", None) is None:
+            self._rowcount = self.cursor.rowcount
+
 
 def insert_at_once(cursor: Any, statement: str, sets: Any) -> bool:
     """Writes rows that hold nested values with one statement, or returns `False` if it cannot."""
