@@ -58,8 +58,6 @@ NANOSECONDS = (
     pa.timestamp("ns"),
     [1_700_000_000_123_456_789, 86_400_000_000_001, -86_399_999_999_999],
 )
-# The usual values of each scalar, for use inside nested ones.
-USUAL = {"date": DAYS[8:11], "timestamp": TIMES[10:13]}
 NESTED = [
     ["int"],
     ["string"],
@@ -100,7 +98,11 @@ def value_of(kind, chance):
         return None
     if isinstance(kind, str):
         values = SCALARS[kind][1]
-        usual = [v for v in values if kind not in USUAL or str(v).startswith("20") and v.month < 3]
+        usual = [
+            v
+            for v in values
+            if kind not in ("date", "timestamp") or str(v).startswith("20") and v.month < 3
+        ]
         return chance.choice(usual)
     size = chance.choice([0, 1, 1, 2, 3])
     if isinstance(kind, list):
@@ -126,6 +128,19 @@ def generate(seed, kinds):
         else:
             (hive, arrow), values = types_of(kind), [value_of(kind, chance) for _ in range(rows)]
         columns[f"c{number}"] = hive, arrow, values
+    return columns
+
+
+def generate_flat(seed):
+    """Columns that Hive 4 reads in vectors: no nested ones and no risky dates, but also each type with
+    only NULLs and with only one value."""
+    kinds = [kind for kind in SCALARS if kind != "timestamp"]
+    columns = generate(seed, kinds)
+    for name, (hive, arrow, values) in list(columns.items())[1:]:
+        if hive == "date":
+            values[:] = [day if day and 1900 < day.year < 9999 else None for day in values]
+        columns[f"{name}_null"] = hive, arrow, [None] * len(values)
+        columns[f"{name}_same"] = hive, arrow, [SCALARS[hive][1][-2]] * len(values)
     return columns
 
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.dataset
 import pyarrow.parquet as pq
 import pytest
-from frames import NESTED, SCALARS, declaration, generate, round_trip
+from frames import NESTED, SCALARS, declaration, generate, generate_flat, round_trip
 from lab import output, python
 
 ACID = "STORED AS orc TBLPROPERTIES ('transactional'='true')"
@@ -31,6 +31,15 @@ def test_every_type_comes_back_equal_or_is_refused(quick, stored_as, is_staged, 
     assert ("varchar(3)", "abcd") in refused
     assert (("string", "line\nbreak") in refused) == (stored_as == "textfile")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_flat_columns_come_back_equal_from_hives_vectorized_reader(quick):
+    columns = generate_flat(7)
+    table = quick.create(
+        "flat", f"({declaration(columns)}) CLUSTERED BY (id) INTO 2 BUCKETS {ACID}"
+    )
+    refused, changed = round_trip(quick.hive, table, columns)
+    assert (refused, changed) == ([("varchar(3)", "abcd"), ("char(3)", "abcd")], [])
 
 
 @pytest.mark.parametrize(

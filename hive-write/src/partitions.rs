@@ -17,6 +17,8 @@ pub(crate) struct Stale {
     pub(crate) to_drop: String,
     /// Its name for `INSERT OVERWRITE`, which takes no escapes, no NULL and only Hive's own spelling.
     pub(crate) to_empty: Option<String>,
+    /// Whether dropping it would leave its files, as an external table's are left.
+    pub(crate) keeps_files: bool,
 }
 
 pub(crate) struct Survey<'a> {
@@ -65,12 +67,16 @@ impl Survey<'_> {
                     let to_drop = specification(&partition, keys)?;
                     let to_empty =
                         (is_spelt_by_hive && values().all(is_plain)).then(|| to_drop.clone());
-                    stale.push(Stale { to_drop, to_empty });
+                    stale.push(Stale {
+                        to_drop,
+                        to_empty,
+                        keeps_files: !self.target.owns_its_files(),
+                    });
                 }
                 _ => {}
             }
         }
-        if !self.target.owns_its_files() && stale.iter().any(|stale| stale.to_empty.is_none()) {
+        if stale.iter().any(|stale| stale.keeps_files && stale.to_empty.is_none()) {
             return Err(Error::unsupported(format!(
                 "`{name}` has a partition that Hive cannot empty, since its key is NULL or needs an \
                  escape, and dropping it would leave its files; drop it first, or use overwrite_partitions"

@@ -9,10 +9,13 @@ use crate::encode::MARKER;
 use crate::layout::Selection;
 use crate::partitions::Stale;
 use crate::target::Definition;
+use crate::verify::NO_VECTORS;
 use crate::{Error, Link, WriteHandle, WritePhase, sql};
 
-/// Each partition that a statement empties is a branch of its job, and Tez limits a job's counters.
-const MAX_BRANCHES: usize = 50;
+/// Each partition that a statement empties is a branch of its job, which costs some of the 120
+/// counters that Tez allows.
+const MAX_BRANCHES: usize = 10;
+const MAX_DROPS: usize = 100;
 /// Hive's default for the partitions that one task may fill.
 const DEFAULT_PARTITION_LIMIT: usize = 100;
 
@@ -25,6 +28,9 @@ pub(crate) struct Publication<'a> {
     pub(crate) partition_clause: Option<&'a str>,
     pub(crate) settings: &'a Overlay,
     pub(crate) overwrites: bool,
+    /// Whether Hive should take the rows one by one. Hive 3's vectorized Parquet reader fails on a
+    /// text column of nothing but NULLs, and times must go the way that their samples went.
+    pub(crate) avoids_vectors: bool,
     pub(crate) has_rows: bool,
     pub(crate) partition_count: usize,
     pub(crate) stale: &'a [Stale],
@@ -75,10 +81,12 @@ impl Publication<'_> {
 
     /// Removes what is left of the partitions that the rows are not in.
     pub(crate) fn remove_stale(&self, link: &mut Link) -> Result<(), Error> {
-        for group in self.to_empty().chunks(MAX_BRANCHES).skip(1) {
+        // Files that outlived their partition would come back with the next write to it.
+        let keeps_files = self.stale.iter().any(|stale| stale.keeps_files);
+        for group in self.to_empty().chunks(MAX_BRANCHES).skip(1).filter(|_| keeps_files) {
             link.run(&format!("FROM {} {}", self.source, self.emptying(group)))?;
         }
-        for group in self.stale.chunks(MAX_BRANCHES) {
+        for group in self.stale.chunks(MAX_DROPS) {
             let names: Vec<_> = group.iter().map(|stale| stale.to_drop.as_str()).collect();
             link.run(&format!(
                 "ALTER TABLE {} DROP IF EXISTS {}",
@@ -149,8 +157,14 @@ impl Publication<'_> {
             session.override_setting(("hive.exec.max.dynamic.partitions", "100000"))?;
             session.override_setting(("hive.exec.max.dynamic.partitions.pernode", "100000"))?;
         }
+        // A direct insert that is stopped leaves a `-tmp` folder of manifests in the table, which
+        // Hive 4 then takes for data, so that every read fails.
+        if self.definition.is_transactional {
+            session.override_setting(("hive.acid.direct.insert.enabled", "false"))?;
+        }
         let is_nested = self.definition.columns.iter().any(|column| column.hive_type.is_nested());
-        if is_nested && !session.override_setting(("hive.vectorized.execution.enabled", "false"))? {
+        if (is_nested || self.avoids_vectors) && !session.override_setting(NO_VECTORS)? && is_nested
+        {
             return Err(Error::unsupported(
                 "Hive's vectorized reader loses NULLs inside nested values, and the server does not \
                  allow hive.vectorized.execution.enabled=false",

@@ -33,6 +33,7 @@ pub(crate) struct Definition {
 impl Target {
     /// Describes a table. It fails with [`ErrorKind::NotFound`] if there is none.
     pub fn describe(link: &mut Link, name: &TableName) -> Result<Target, Error> {
+        hive_major(&mut link.lend()?)?;
         let (table, record) =
             link.lend()?.describe_fully(name).map_err(|error| match Error::from(error) {
                 error if error.kind() == ErrorKind::Forbidden => {

@@ -1,11 +1,14 @@
 //! Has Hive read what was staged, before any of it is published.
 
+use hive_client::Session;
 use hive_model::{ErrorKind, HiveType};
 
 use crate::encode::{MARKER, WITNESS, WITNESS_TEXT};
 use crate::layout::Layout;
 use crate::stage::TemporaryTables;
 use crate::{Error, Link, sql};
+
+pub(crate) const NO_VECTORS: (&str, &str) = ("hive.vectorized.execution.enabled", "false");
 
 /// Fails unless Hive finds exactly `rows` rows in `table`, and reads its timestamps as written.
 pub(crate) fn check_count(
@@ -64,13 +67,10 @@ pub(crate) fn try_samples(
         false => sql::stored_as(&layout.format),
     };
     let trial = tables.create(link, "TABLE", &format!("({columns}{declared}) {format}"))?;
-    link.run(&format!(
+    unvectorized(link)?.run(&format!(
         "INSERT INTO TABLE {trial} SELECT column_index, row_index, expected, a_date, a_time{selected} FROM {samples}"
     ))?;
-    // This is not vectorized, since Hive's vectorized casts print old dates in another calendar.
-    let mut session = link.lend()?;
-    session.override_setting(("hive.vectorized.execution.enabled", "false"))?;
-    let changed = session.strings(&format!(
+    let changed = unvectorized(link)?.strings(&format!(
         "SELECT CAST(column_index AS string), CAST(row_index AS string) FROM {trial} \
          WHERE coalesce(CAST(a_date AS string), CAST(a_time AS string){compared}, '') <> expected LIMIT 1000"
     ))?;
@@ -86,4 +86,11 @@ pub(crate) fn try_samples(
              written, as happens to an hour that its zone skips, and to some before 1970",
         )),
     }
+}
+
+/// Hive's vectorized operators take old dates for another calendar's.
+fn unvectorized(link: &mut Link) -> Result<Session, Error> {
+    let mut session = link.lend()?;
+    session.override_setting(NO_VECTORS)?;
+    Ok(session)
 }

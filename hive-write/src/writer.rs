@@ -224,6 +224,7 @@ impl Writer {
             overwrites: self.request.mode.overwrites()
                 || (self.request.mode == WriteMode::Create
                     && (definition.key_count > 0 || self.existing.is_some())),
+            avoids_vectors: tally.has_samples || self.encoder.layout().hive_major < 4,
             has_rows: tally.rows > 0,
             partition_count: tally.partitions.len(),
             stale,

@@ -20,7 +20,7 @@ use uuid::Uuid;
 use super::tables::{HiveCatalog, ancestors, check_partition_type};
 use crate::blocking::{block_on, discard};
 use crate::handoff::{Base, DESTINATION_FORMAT, Layout};
-use crate::snapshot::{NewSnapshot, Overwrite, mode_of, with_file_counts};
+use crate::snapshot::{NewSnapshot, Overwrite, mode_of};
 use crate::{DataFiles, Destination, Error};
 
 /// A writer that takes no lock can commit first, so a commit that conflicts is tried again.
@@ -177,11 +177,10 @@ impl HiveCatalog {
             };
         }
         // The new snapshot copies this list, so what a damaged one lacks would be lost for good.
-        let list = metadata.current_snapshot().map(|current| {
-            let list = self.storage().iceberg_manifests(&table, current)?;
-            with_file_counts(list, current, &table, self.storage())
-        });
-        let manifests = list.transpose()?.unwrap_or_default();
+        let list = metadata
+            .current_snapshot()
+            .map(|current| self.storage().iceberg_manifests(&table, current));
+        let manifests = list.transpose()?.map(|list| list.entries().to_vec()).unwrap_or_default();
         let (earlier, listed, count) = (table.clone(), manifests.clone(), files.len());
         let found = async move { added_since(&earlier, listed, since, &paths).await };
         let found = block_on(self.storage(), found)?;

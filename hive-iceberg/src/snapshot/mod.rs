@@ -4,10 +4,8 @@ mod overwrite;
 mod scope;
 mod summary;
 mod values;
-mod version_1;
 mod writer;
 
 pub(crate) use overwrite::Overwrite;
 pub(crate) use summary::mode_of;
-pub(crate) use version_1::with_file_counts;
 pub(crate) use writer::NewSnapshot;

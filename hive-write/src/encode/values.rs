@@ -1,8 +1,10 @@
 //! Converts scalars from Arrow's types to Hive's. No value is wrapped, rounded or cut.
 
+use std::sync::Arc;
+
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, Int8Array};
 use arrow_schema::{DataType, TimeUnit};
 use bytes::Bytes;
 use hive_arrow::{CastError, cast_exactly};
@@ -71,7 +73,22 @@ impl Values {
             })
         };
         let is_zoned = matches!(array.data_type(), DataType::Timestamp(_, Some(_)));
+        let is_integer = matches!(
+            wanted,
+            HiveType::TinyInt | HiveType::SmallInt | HiveType::Int | HiveType::BigInt
+        );
         Ok(match wanted {
+            _ if is_integer && let Some(flags) = array.as_boolean_opt() => {
+                let bits = Int8Array::from_iter_values(flags.values().iter().map(i8::from));
+                Values::convert_directly(&(Arc::new(bits) as ArrayRef), wanted)?
+            }
+            HiveType::Boolean if array.data_type().is_integer() => {
+                let bits = native::<Int64Type>(cast(DataType::Int64)?);
+                if let Some(index) = bits.iter().position(|bit| !(0..=1).contains(bit)) {
+                    return Err(inexact(index, wanted));
+                }
+                Values::Boolean(bits.iter().map(|bit| *bit == 1).collect())
+            }
             HiveType::Boolean => {
                 Values::Boolean(cast(DataType::Boolean)?.as_boolean().values().iter().collect())
             }
@@ -305,5 +322,5 @@ pub(super) fn narrowed(doubles: &ArrayRef) -> ArrayRef {
         let float = double as f32;
         if float.to_string() == double.to_string() { float.into() } else { double }
     };
-    std::sync::Arc::new(doubles.as_primitive::<Float64Type>().unary::<_, Float64Type>(narrow))
+    Arc::new(doubles.as_primitive::<Float64Type>().unary::<_, Float64Type>(narrow))
 }

@@ -1,6 +1,6 @@
 //! A snapshot's manifest list, checked against the snapshot's own totals.
 
-use iceberg::spec::{ManifestContentType, ManifestFile, ManifestList, SnapshotRef};
+use iceberg::spec::{FormatVersion, ManifestContentType, ManifestFile, ManifestList, SnapshotRef};
 use iceberg::table::Table;
 
 use super::failed;
@@ -26,6 +26,7 @@ impl Storage {
         let reader = table.manifest_list_reader(snapshot);
         let list =
             self.wait(async move { reader.load().await })?.map_err(failed("its manifest list"))?;
+        let list = self.with_file_counts(list, table, snapshot)?;
         let live_files = |manifest: &ManifestFile| {
             Some(u64::from(manifest.added_files_count?) + u64::from(manifest.existing_files_count?))
         };
@@ -42,5 +43,23 @@ impl Storage {
             }
         }
         Ok(list)
+    }
+
+    /// Iceberg 1.5 renamed the counts of files, and the crate knows the new names only from format
+    /// version 2 on. Without them a cut list goes unnoticed, and a copy of it breaks Spark.
+    fn with_file_counts(
+        &self,
+        list: ManifestList,
+        table: &Table,
+        snapshot: &SnapshotRef,
+    ) -> Result<ManifestList, Error> {
+        if list.entries().iter().all(|manifest| manifest.added_files_count.is_some()) {
+            return Ok(list);
+        }
+        let file = table.file_io().new_input(snapshot.manifest_list());
+        let bytes = self.wait(async move { file?.read().await })?;
+        let bytes = bytes.map_err(failed("its manifest list"))?;
+        // This fails if the list really lacks a count, which version 1 allows.
+        Ok(ManifestList::parse_with_version(&bytes, FormatVersion::V2).unwrap_or(list))
     }
 }
