@@ -3,6 +3,7 @@
 import os
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from uuid import UUID
 
 import duckdb
 import hive_reader
@@ -233,3 +234,52 @@ def test_an_iceberg_table_is_written_by_a_commit(lab):
         write("overwrite", [], [])
     with pytest.raises(hive_reader.UnsupportedError, match="set the option metastore"):
         hive_reader.connect(lab.url).write("written_berg", {"id": [1]})
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        (pd.Series([date(2020, 1, 1), datetime(2020, 1, 1, 12)]), "`v`, row 2"),
+        (pd.Series([[date(2020, 1, 1), datetime(2020, 1, 1, 12)]]), "`v`, row 1"),
+        (pd.Series([datetime(2020, 1, 1), datetime(2020, 1, 1, tzinfo=UTC)]), "`v`, row 2"),
+        (pd.Series([date(2020, 1, 1), 5]), "`v`, row 2"),
+        (pd.Series([2**70, 1]), "`v`: its Python objects"),
+        (pd.period_range("2020-01", periods=2, freq="M"), "`v` is of the type pandas.period"),
+        (pl.Series(["a"], dtype=pl.Object), "`v` is Object"),
+    ],
+)
+def test_objects_that_arrow_would_change_are_refused(quick, values, words):
+    frame = (pl.DataFrame if isinstance(values, pl.Series) else pd.DataFrame)({"v": values})
+    with pytest.raises(hive_reader.Error, match=f"{words}.*the table is unchanged"):
+        quick.hive.write("objects", frame, "create")
+
+
+def test_objects_are_taken_as_their_column_means_them(quick):
+    columns = "(id int, m map<string,int>, u string, t timestamp) PARTITIONED BY (k boolean)"
+    table, moment = quick.create("meant", f"{columns} STORED AS orc"), pd.Timestamp(10**18 + 1)
+    frame = pd.DataFrame({"id": [1, 2], "m": [{"a": None}, {}], "u": [UUID(int=1), None], "k": 1})
+    frame["t"] = pd.Series([moment, None], dtype=object)
+    quick.hive.write(table, frame.set_index("id", drop=False))
+    assert quick.rows(table) == [
+        (1, [("a", None)], str(UUID(int=1)), moment, True),
+        (2, [], None, None, True),
+    ]
+    with pytest.raises(hive_reader.ConversionError, match="`k`, row 1: .* NULL"):
+        quick.hive.write(table, {"k": [None]})
+    swapped = "TBLPROPERTIES ('timestamp.formats'='yyyy-dd-MM HH:mm:ss')"
+    with pytest.raises(hive_reader.ConversionError, match="`t`, row 1"):
+        quick.hive.write(quick.create("swapped", f"(t timestamp) {swapped}"), {"t": ["2020-01-02"]})
+
+
+def test_the_command_takes_folders_and_the_indexes_of_pandas(quick, tmp_path):
+    table, frame = (
+        quick.create("saved", "(id int, s string, k string)"),
+        pd.DataFrame({"s": [*"abc"]}),
+    )
+    (tmp_path / "k=%C3%A9%2F").mkdir()
+    (tmp_path / "_SUCCESS").touch()
+    frame.set_axis(pd.RangeIndex(10, 5, -2, name="id")).to_parquet(tmp_path / "k=%C3%A9%2F" / "a")
+    frame.assign(id=0).iloc[[2, 0, 1]].to_parquet(tmp_path / "k=%C3%A9%2F" / "b")
+    assert output(python(COMMAND, "write", table, str(tmp_path), "--url", quick.url))
+    expected = [*zip([0, 0, 0, 10, 6, 8], "abcacb")]
+    assert quick.rows(table) == [(id, s, "é/") for id, s in expected]

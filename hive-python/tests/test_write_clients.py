@@ -25,8 +25,9 @@ def test_each_mode_of_ingestion(quick):
         assert ingest("create_append", 1) == [1]
         assert ingest("create_append", 2) == [1, 2]
         assert ingest("append", 3) == [1, 2, 3]
-        with pytest.raises(dbapi.DataError, match="row 2.*the table is unchanged"):
+        with pytest.raises(dbapi.DataError, match="row 2.*the table is unchanged") as caught:
             ingest("append", 1.0, 1.5)
+        assert caught.value.table_state == "unchanged"
         with pytest.raises(dbapi.NotSupportedError):
             cursor.adbc_ingest(
                 "ingested", pa.table({"id": pa.array([1], pa.time32("s"))}), "replace"
@@ -117,6 +118,18 @@ def test_the_dialect_writes_a_frame_with_one_statement(quick):
         (-2, None, None),
         (0, datetime(2026, 1, 31, 1, 2, 3, 4), None),
     ]
+
+
+@pytest.mark.parametrize(("rows", "method"), [(1, None), (2, "multi")])
+def test_the_dialect_refuses_a_time_that_the_server_would_move(quick, rows, method):
+    table = quick.create("skipped", "(t timestamp) STORED AS parquet")
+    engine = sa.create_engine(quick.url.replace("hive://", "hive+reader://"))
+    options = {"if_exists": "append", "index": False, "method": method}
+    pd.DataFrame({"t": [datetime(2021, 3, 14, 3, 30)] * rows}).to_sql(table, engine, **options)
+    with pytest.raises(Exception, match="column `t`, row 1"):
+        pd.DataFrame({"t": [datetime(2021, 3, 14, 2, 30)] * rows}).to_sql(table, engine, **options)
+    engine.dispose()
+    assert quick.rows(table) == [(datetime(2021, 3, 14, 3, 30),)] * rows
 
 
 @pytest.mark.usefixtures("context")

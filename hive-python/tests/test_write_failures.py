@@ -38,7 +38,7 @@ def test_the_final_statement_is_never_sent_twice(quick, fault, call, tmp_path):
 
 def test_a_job_that_fails_leaves_a_transactional_table_unchanged(quick, tmp_path):
     table = quick.create("required", f"(id int NOT NULL) {ACID}")
-    with pytest.raises(hive_reader.QueryError) as caught:
+    with pytest.raises(hive_reader.QueryError, match="NOT NULL or CHECK") as caught:
         quick.hive.write(table, {"id": [1, None]}, staging=tmp_path)
     assert caught.value.table_state == "unchanged"
     assert quick.rows(table) == []

@@ -128,6 +128,14 @@ impl Layout {
     pub(crate) fn names(&self, schema: &Schema) -> Result<Vec<String>, Error> {
         let own = || schema.fields().iter().map(|field| field.name().to_lowercase()).collect();
         let names: Vec<String> = self.parameter_names.clone().unwrap_or_else(own);
+        for (name, field) in names.iter().zip(schema.fields()) {
+            if let Some(extension) = opaque_extension(field) {
+                return Err(Error::mismatch(format!(
+                    "column `{name}` is of the type {extension}, whose stored form is not its value; \
+                     convert it to text or to a date first"
+                )));
+            }
+        }
         let mut seen = HashSet::new();
         match names.iter().find(|name| !seen.insert(*name)) {
             Some(name) => Err(Error::mismatch(format!(
@@ -158,6 +166,20 @@ impl StagedColumn {
 /// The staged column that holds the parameter at this index, counted from 0.
 pub(crate) fn operand_name(index: usize) -> String {
     format!("hive_reader_parameter_{}", index + 1)
+}
+
+/// The name of an extension type in or below `field` that stores codes in place of its values.
+fn opaque_extension(field: &arrow_schema::Field) -> Option<&str> {
+    use arrow_schema::DataType::{FixedSizeList, LargeList, List, Map, Struct};
+    let own =
+        field.extension_type_name().filter(|name| ["pandas.period", "arrow.opaque"].contains(name));
+    own.or_else(|| match field.data_type() {
+        List(inner) | LargeList(inner) | FixedSizeList(inner, _) | Map(inner, _) => {
+            opaque_extension(inner)
+        }
+        Struct(members) => members.iter().find_map(|member| opaque_extension(member)),
+        _ => None,
+    })
 }
 
 fn is_unwritable(hive_type: &HiveType) -> bool {

@@ -13,7 +13,7 @@ pub fn columns_for(schema: &Schema) -> Result<Vec<Field>, Error> {
         // Hive's SerDes keep the names in one list, which they split at these characters.
         if name.contains([',', '.', ':']) || hive_model::quote_identifier(&name).is_err() {
             return Err(Error::invalid(format!(
-                "`{}` cannot be the name of a Hive column, which has no `,`, `.`, `:` or `${{`",
+                "`{}` cannot be the name of a Hive column, which is not empty and has no `,`, `.`, `:` or `${{`",
                 name.escape_debug()
             )));
         }

@@ -76,7 +76,11 @@ impl Publication<'_> {
         let is_stopped = state == TableState::Unchanged || (is_accepted && session.close().is_ok());
         drop(session);
         let may_run = !is_stopped && !link.close();
-        Err(Failure { error: Error::from(error).leaving(state), may_run })
+        let said = error.server_error().map(|server| server.message().reveal());
+        let is_constraint = said.is_some_and(|said| said.contains("DataConstraintViolationError"));
+        let note = is_constraint.then_some("a row breaks a NOT NULL or CHECK constraint");
+        let error = note.into_iter().fold(Error::from(error).leaving(state), Error::noting);
+        Err(Failure { error, may_run })
     }
 
     /// Removes what is left of the partitions that the rows are not in.

@@ -66,6 +66,10 @@ pub(crate) fn try_samples(
         true => "STORED AS TEXTFILE".into(),
         false => sql::stored_as(&layout.format),
     };
+    let patterns = layout.format.timestamp_formats().map(hive_planner::literal::string);
+    let format = patterns.iter().fold(format, |format, patterns| {
+        format!("{format} TBLPROPERTIES ('timestamp.formats'={patterns})")
+    });
     let trial = tables.create(link, "TABLE", &format!("({columns}{declared}) {format}"))?;
     unvectorized(link)?.run(&format!(
         "INSERT INTO TABLE {trial} SELECT column_index, row_index, expected, a_date, a_time{selected} FROM {samples}"

@@ -213,7 +213,7 @@ class Connection:
             allow_empty: Whether an overwrite may have no rows.
         """
         arguments = request(table, mode, partition_by, staging, allow_empty=allow_empty)
-        return write(self._hive.writer(arguments), data, new_bar(self._progress))
+        return write(self._hive, arguments, data, new_bar(self._progress))
 
     def explain(
         self,

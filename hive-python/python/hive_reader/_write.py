@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._errors import Error
+from ._errors import Error, NotFoundError
 from ._progress import Bar
 from ._tables import slices, tables_of
 
@@ -39,11 +40,21 @@ def request(
     }
 
 
-def write(writer: _native.TableWriter, data: object, bar: Bar | None) -> int:
+def write(
+    server: _native.Hive | _native.Session, arguments: dict[str, Any], data: object, bar: Bar | None
+) -> int:
     """Writes all of `data`, and removes what was staged however that ends."""
+
+    @cache
+    def is_map(name: str) -> bool:
+        with suppress(NotFoundError):
+            types = {column[0]: column[1] for column in server.describe(arguments["table"])}
+            return types.get(name.lower(), "").startswith("map<")
+        return False
+
     try:
-        with closing(writer):
-            tables = _before_publishing(slices(tables_of(data)))
+        with closing(server.writer(arguments)) as writer:
+            tables = _before_publishing(slices(tables_of(data, is_map=is_map)))
             writer.start(next(tables).schema, bar)
             for table in tables:
                 writer.write(table, bar)

@@ -8,9 +8,10 @@ use super::values::{Unfit, Values};
 use crate::Error;
 
 const PACKAGE: &str = "org.apache.hadoop.hive.";
+const TIMESTAMP_FORMATS: &str = "timestamp.formats";
 const CSV: &str = "serde2.OpenCSVSerde";
 /// Only properties that start with one of these say how rows are written. Others may hold secrets.
-const PROPERTIES: [&str; 11] = [
+const PROPERTIES: [&str; 12] = [
     "field.",
     "collection.",
     "colelction.",
@@ -22,6 +23,7 @@ const PROPERTIES: [&str; 11] = [
     "separatorChar",
     "quoteChar",
     "textinputformat.",
+    TIMESTAMP_FORMATS,
 ];
 const DOUBLE_DIGITS: usize = 15;
 const LINE_BREAK: &str =
@@ -117,6 +119,11 @@ impl FormatRecord {
             output_format: format!("{PACKAGE}ql.io.RCFileOutputFormat"),
             properties: Properties::new(),
         }
+    }
+
+    /// The patterns by which timestamps are read, although Hive writes them in its own.
+    pub(crate) fn timestamp_formats(&self) -> Option<&str> {
+        self.properties.get(TIMESTAMP_FORMATS).map(String::as_str)
     }
 
     pub(crate) fn is_multi_delimited(&self) -> bool {

@@ -37,8 +37,12 @@ pub(super) fn collect(
             continue;
         }
         for ((name, leaf), value) in keys.iter().zip(&values) {
-            if let Some(problem) = value.as_ref().and_then(|it| refusal(name, it, &leaf.hive_type))
-            {
+            let null = "the partition key is NULL, which Hive reads back as true";
+            let problem = match value {
+                Some(value) => refusal(name, value, &leaf.hive_type),
+                None => (leaf.hive_type == HiveType::Boolean).then_some(null),
+            };
+            if let Some(problem) = problem {
                 return Err(Error::value(name, first_row + row as u64, problem));
             }
         }

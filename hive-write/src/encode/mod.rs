@@ -129,8 +129,9 @@ impl Encoder {
             // Hive 2 holds every timestamp as an instant in its own zone.
             let is_zoned = !self.layout.is_in_utc
                 && (self.layout.hive_major < 3 || (is_stored && self.format.uses_server_zone()));
+            let is_at_risk = is_zoned || self.layout.format.timestamp_formats().is_some();
             for leaf in &shredder.leaves[first_leaf..] {
-                self.samples.take_from(leaf, index, first_row, is_zoned);
+                self.samples.take_from(leaf, index, first_row, is_at_risk);
             }
         }
         if !keys.is_empty() {

@@ -55,8 +55,14 @@ pub(crate) fn sample_columns() -> Vec<Field> {
 }
 
 impl Samples {
-    /// `is_zoned` says whether a wall time passes through a zone that may skip it.
-    pub(super) fn take_from(&mut self, leaf: &Leaf, column: usize, first_row: u64, is_zoned: bool) {
+    /// `is_at_risk` says that any wall time may change, as in a zone that skips some.
+    pub(super) fn take_from(
+        &mut self,
+        leaf: &Leaf,
+        column: usize,
+        first_row: u64,
+        is_at_risk: bool,
+    ) {
         let mut add = |kind, index: usize, nanos: i128| {
             let sample = Sample { nanos, column, row: first_row + u64::from(leaf.rows[index]) };
             let hour = nanos.div_euclid(NANOS_PER_HOUR) as i64;
@@ -76,7 +82,7 @@ impl Samples {
             (HiveType::Timestamp, Values::Wide(times)) => {
                 let times = times.iter().enumerate();
                 times
-                    .filter(|(_, nanos)| is_zoned || !SAFE_TIMES.contains(*nanos))
+                    .filter(|(_, nanos)| is_at_risk || !SAFE_TIMES.contains(*nanos))
                     .for_each(|(index, nanos)| add(Kind::Time, index, *nanos));
             }
             (HiveType::TimestampWithLocalTimeZone, Values::Wide(times)) => {

@@ -48,6 +48,11 @@ impl Folder {
         expiry: Duration,
     ) -> Result<Folder, Error> {
         let (staging, folders) = (location_of(staging)?, Folders::new(storage));
+        if staging.contains(['[', ']', '{', '}', '*', '?', '\\']) {
+            return Err(Error::invalid(
+                "staging has one of `[]{}*?\\`, which Hive takes for a pattern",
+            ));
+        }
         let in_staging = |error| Error::from(error).noting(format!("staging is {staging}"));
         let (_, siblings) = folders.list(&format!("{staging}/")).unwrap_or_default();
         for name in siblings {
@@ -167,7 +172,7 @@ fn location_of(staging: &str) -> Result<String, Error> {
     let path =
         std::path::absolute(staging).ok().and_then(|path| path.into_os_string().into_string().ok());
     let path = path.ok_or_else(|| Error::invalid("staging is not a path"))?;
-    Ok(format!("file://{}", path.trim_end_matches('/')))
+    Ok(format!("file://{}", path.replace(std::path::MAIN_SEPARATOR, "/").trim_end_matches('/')))
 }
 
 /// The time is in each name, because not every store tells when a folder was last changed.

@@ -136,6 +136,11 @@ class Cursor(adbc.Cursor):  # type: ignore[misc, unused-ignore]
             total = None if total is None or count is None else total + count
         self._total_modified = total if runs else None
 
+    def adbc_ingest(self, *arguments: Any, **options: Any) -> int:
+        """Writes Arrow data into a table, as `Connection.write` does. The arguments are ADBC's."""
+        with translated():
+            return int(super().adbc_ingest(*arguments, **options))
+
     def executescript(self, operation: str) -> None:
         """Runs one statement to its end, and discards its rows."""
         self.execute(operation)._current().discard_rows()

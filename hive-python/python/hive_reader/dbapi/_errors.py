@@ -57,6 +57,8 @@ def translated() -> Iterator[None]:
         raise translate(error) from None
     except Error as error:
         vars(error).setdefault("is_disconnect", error.status_code == Status.IO)
+        state = dict(error.details or ()).get("hive.table_state")
+        vars(error).setdefault("table_state", state and state.decode())
         raise
 
 

@@ -11,7 +11,8 @@ from uuid import UUID
 
 import pyarrow
 
-from .._errors import InvalidInputError
+from .._errors import ConversionError, InvalidInputError
+from .._objects import exact_array
 from .._parameters import marked_values, plain
 
 _PRINTABLE = (str, int, float, Decimal, date)
@@ -56,15 +57,11 @@ def _typed(values: list[Any]) -> pyarrow.Array | None:
     """pyarrow would cut a datetime that follows a date, so only like values are left to it."""
     present = [value for value in values if value is not None]
     kinds = {_kind(value) for value in present}
-    if len(kinds) > 1 or UUID in kinds:
+    if len(kinds) > 1:
         return None
     try:
-        if any(getattr(value, "nanosecond", 0) for value in present):
-            return pyarrow.array(values, pyarrow.timestamp("ns", present[0].tzinfo and "UTC"))
-        if "instant" in kinds:
-            return pyarrow.array(values, pyarrow.timestamp("us", "UTC"))
-        array = pyarrow.array(values)
-    except (pyarrow.ArrowException, OverflowError):
+        array = exact_array("", values, is_map=False, from_pandas=False)
+    except ConversionError:
         return None
     # Many of Hive's functions take no integer wider than an `int`.
     is_narrow = kinds == {int} and -(2**31) <= min(present) and max(present) < 2**31

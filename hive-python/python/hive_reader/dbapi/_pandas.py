@@ -106,7 +106,7 @@ class _Reader(_AdbcReader):  # type: ignore[misc]
         mode: Mode = "overwrite" if exists and if_exists == "delete_rows" else "create"
         arguments = request(table, mode, allow_empty=True, if_exists=if_exists)
         with translated():
-            return write(self.con._session.writer(arguments), frame, None)
+            return write(self.con._session, arguments, frame, None)
 
 
 class _Fetched:

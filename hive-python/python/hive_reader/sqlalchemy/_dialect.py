@@ -88,6 +88,9 @@ class HiveDialect(Reflection):
         return str(connection.exec_driver_sql("SELECT current_database()").scalar())
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
+        needs_writer = getattr(context, "needs_writer", False) and not context.executemany
+        if needs_writer and insert_at_once(cursor, statement, [parameters]):
+            return
         if has_expression(parameters):
             statement, parameters = inline_expressions(statement, parameters, self.paramstyle)
         if statement != NO_INDEXES:

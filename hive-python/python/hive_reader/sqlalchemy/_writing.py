@@ -19,8 +19,13 @@ from ._quoting import Expression
 from ._type_parser import parse_type
 from ._types import ZONED_NULL, fit, is_zoned
 
+_MANY_ROWS = re.compile(r"(?P<head>.* VALUES )(?P<row>\([?, ]+\))(?:, (?P=row))+", re.DOTALL)
+
 
 class HiveExecutionContext(DefaultExecutionContext):
+    needs_writer = False
+    """Whether only a staged write can tell if the INSERT's values will come back as they are."""
+
     def create_default_cursor(self) -> Any:
         return NestedCursor(super().create_default_cursor())
 
@@ -35,8 +40,14 @@ class HiveExecutionContext(DefaultExecutionContext):
 
 
 def insert_at_once(cursor: Any, statement: str, sets: Any) -> bool:
-    """Writes rows that hold nested values with one statement, or returns `False` if it cannot."""
+    """Writes the rows as `Connection.write` does, or returns `False` if it cannot."""
     from ..dbapi._errors import translated
+
+    if len(sets) == 1 and (many := _MANY_ROWS.fullmatch(statement)):
+        statement, width, values = many["head"] + many["row"], many["row"].count("?"), sets[0]
+        if "?" in many["head"]:
+            return False
+        sets = [values[start : start + width] for start in range(0, len(values), width)]
 
     def plain(value: Any) -> Any:
         return value.value if isinstance(value, Expression) else value
@@ -61,6 +72,14 @@ def _fit_parameters(context: Any) -> None:
         return
     types = {name: parse_type(type_name, name) for name, type_name, _ in description.columns}
     breaks_file = _text_file_hazards(description)
+    is_plain = description.details.get("SerDe Library", "").endswith(".OrcSerde")
+    has_times = any(
+        name in targets.values() and re.search("date|timestamp", type_name)
+        for name, type_name, _ in description.columns
+    )
+    context.needs_writer = context.isinsert and bool(
+        has_times or description.partition_keys or not is_plain
+    )
     rows = []
     for number, given in enumerate(context.parameters, 1):
         row: Any = dict(given) if isinstance(given, dict) else list(given)

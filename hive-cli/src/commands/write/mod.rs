@@ -1,5 +1,7 @@
 //! `hive-reader write`, which writes Parquet and Arrow files into a table.
 
+mod source;
+
 use std::io::{self, IsTerminal, Write as _};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,7 +12,6 @@ use hive_reader::{ErrorKind, TableState, Write, WriteHandle};
 
 use crate::args::{self, switch, value};
 use crate::failure::Failure;
-use crate::input;
 use crate::watcher::Watcher;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -22,8 +23,8 @@ pub(crate) fn arguments() -> [Arg; 4] {
             .required(true)
             .num_args(1..)
             .value_parser(value_parser!(PathBuf))
-            .value_hint(ValueHint::FilePath)
-            .help("Parquet or Arrow files, whose columns match the table's by name"),
+            .value_hint(ValueHint::AnyPath)
+            .help("Parquet or Arrow files, or folders of them, whose columns match the table's by name"),
         value("mode", "MODE", "What becomes of the table's rows [default: append]").value_parser(
             PossibleValuesParser::new([
                 "append".into(),
@@ -67,21 +68,23 @@ pub(super) fn run(write: Write, matches: &ArgMatches) -> Result<(), Failure> {
     Ok(())
 }
 
-fn write_files(write: Write, files: &[&PathBuf]) -> Result<u64, Failure> {
-    // Every file is opened first, so that a bad path fails before anything is staged.
-    let schemas = files.iter().map(|file| Ok(input::open(file)?.schema()));
-    let schemas = schemas.collect::<Result<Vec<_>, Failure>>()?;
-    let mut writer = write.start(schemas.first().ok_or(Failure::usage("no file was given"))?)?;
-    for file in files {
-        for batch in input::open(file)? {
-            // Arrow's own message is dropped because it could quote a value.
-            let batch = batch.map_err(|_| input::unreadable(file, &"it is damaged"))?;
-            writer.write(&batch).inspect_err(|error| {
+fn write_files(write: Write, paths: &[&PathBuf]) -> Result<u64, Failure> {
+    let files = source::sources(paths.iter().copied())?;
+    // Every file is opened first, so that a bad one fails before anything is staged.
+    let mut schema = None;
+    for file in &files {
+        let own = file.batches()?.next().transpose()?.map(|empty| empty.schema());
+        schema = schema.or(own);
+    }
+    let mut writer = write.start(schema.as_ref().ok_or(Failure::usage("no file was given"))?)?;
+    for file in &files {
+        for batch in file.batches()? {
+            writer.write(&batch?).inspect_err(|error| {
                 if files.len() > 1 && error.kind() != ErrorKind::Cancelled {
                     let _ = writeln!(
                         io::stderr(),
                         "hive-reader: in {}, counting rows from the first file:",
-                        file.display()
+                        file.path.display()
                     );
                 }
             })?;
