@@ -10,7 +10,7 @@ from lab import measure as run_once
 from report import Report
 
 SMALL_ROWS = 100_000
-CHUNK_SIZES = [2_000, 10_000, 50_000]
+CHUNK_SIZES = [1_000, 5_000, 20_000]
 TARGET = "written"
 SUMS = "count(*), sum(l_extendedprice), sum(hash(l_comment)), sum(hash(l_shipdate))"
 
