@@ -1,10 +1,10 @@
-//! Creating Iceberg tables in the metastore, and appending to them.
+//! Creating Iceberg tables in the metastore, and writing to them.
 
 use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::Schema;
 use hive_client::Interrupt;
 use hive_iceberg::{Appended, HiveCatalog, NewIcebergTable, Precision};
-use hive_model::TableName;
+use hive_model::{TableName, WriteMode};
 use hive_planner::parse_table_name;
 
 use crate::context::Context;
@@ -42,6 +42,18 @@ pub struct IcebergWriter {
 impl Iceberg {
     pub(crate) fn new(context: Context) -> Iceberg {
         Iceberg { context, cancelled: Interrupt::new() }
+    }
+
+    /// One whose calls all obey `interrupt`.
+    #[cfg(feature = "write")]
+    pub(crate) fn under(context: Context, interrupt: &Interrupt) -> Iceberg {
+        Iceberg { context, cancelled: interrupt.clone() }
+    }
+
+    /// Deletes files whose commit has certainly failed.
+    #[cfg(feature = "write")]
+    pub(crate) fn discard(&self, destination: &Destination, files: &DataFiles) {
+        files.0.discard(&destination.0, &self.context.direct.storage(&Interrupt::new()));
     }
 
     /// Creates an empty table, which the `user` option owns.
@@ -88,8 +100,23 @@ impl Iceberg {
         destination: &Destination,
         files: &[DataFiles],
     ) -> Result<Appended, Error> {
+        self.commit_as(destination, files, WriteMode::Append)
+    }
+
+    /// Like [`commit`](Iceberg::commit), but the same snapshot removes the rows that `mode`
+    /// replaces. `Create` commits as `Append` does.
+    ///
+    /// An overwrite fails with a conflict, and changes nothing, if another writer has changed those
+    /// rows since [`prepare`](Iceberg::prepare). With no files, `Overwrite` empties the table, and
+    /// `OverwritePartitions` only checks that the table is partitioned.
+    pub fn commit_as(
+        &self,
+        destination: &Destination,
+        files: &[DataFiles],
+        mode: WriteMode,
+    ) -> Result<Appended, Error> {
         let files: Vec<_> = files.iter().map(|each| each.0.clone()).collect();
-        self.call(|catalog| catalog.commit(&destination.0, &files))
+        self.call(|catalog| catalog.commit_as(&destination.0, &files, mode))
     }
 
     /// Releases a lock on this table whose writer has died. A commit that timed out names its id.
@@ -114,7 +141,7 @@ impl Iceberg {
     }
 
     fn interrupt(&self) -> Interrupt {
-        let deadline = self.context.options.interrupt().deadline();
+        let deadline = self.cancelled.deadline().or(self.context.options.interrupt().deadline());
         deadline.into_iter().fold(self.cancelled.clone(), Interrupt::with_deadline)
     }
 
@@ -143,6 +170,11 @@ impl IcebergWriter {
     pub fn write(&mut self, batch: &RecordBatch) -> Result<(), Error> {
         self.interrupt.check().map_err(hive_client::Error::from)?;
         self.writer.write(batch).map_err(|error| convert(error, &self.interrupt))
+    }
+
+    #[cfg(feature = "write")]
+    pub(crate) fn check_values(&self, batch: &RecordBatch) -> Result<(), Error> {
+        Ok(self.writer.check_values(batch)?)
     }
 
     /// Closes the files, and describes them for [`Iceberg::commit`].

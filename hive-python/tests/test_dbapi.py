@@ -96,7 +96,8 @@ def test_bad_parameters_send_nothing(lab):
             ("SELECT ?", [Decimal("NaN")], "not finite"),
             ("SELECT ?", ["\ud800"], "not valid Unicode"),
             ("SELECT ?", [timedelta(1)], "timedelta has no literal"),
-            ("SELECT ?", [[1]], "has no literal"),
+            ("SELECT ?", [[1]], "only after IN"),
+            ("SELECT 1 IN ?", [[]], "list of values is empty"),
             ("SELECT ?", [object()], "type object has no literal"),
             ("SELECT ?", "a", "list or a tuple"),
             ("SELECT ?", {"a": 1}, "pyformat"),
@@ -364,7 +365,8 @@ def test_each_failure_has_its_standard_status(lab, sign_in, connection):
     assert status_of(connection.adbc_get_table_schema, "no_table") == Status.NOT_FOUND
     assert status_of(rows, connection, "SELECT FROM") == Status.INVALID_ARGUMENT
     with connection.cursor() as cursor:
-        assert status_of(cursor.adbc_ingest, "t", pa.table({"a": [1]})) == Status.NOT_IMPLEMENTED
+        rows_to_add = pa.table({"a": [1]})
+        assert status_of(cursor.adbc_ingest, "numbers", rows_to_add) == Status.ALREADY_EXISTS
     with pytest.raises(dbapi.ProgrammingError, match="`no_table` not found") as caught:
         rows(connection, "SELECT 'secret' FROM no_table")
     assert caught.value.sqlstate == "42S02" and "secret" not in str(caught.value)

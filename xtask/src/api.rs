@@ -9,7 +9,7 @@ use integration::machine;
 
 use crate::{cargo, python};
 
-const CRATES: [&str; 13] = [
+const CRATES: [&str; 14] = [
     "hs2-proto",
     "hs2-auth",
     "hive-model",
@@ -19,6 +19,7 @@ const CRATES: [&str; 13] = [
     "hive-aws",
     "hive-direct",
     "hive-iceberg",
+    "hive-write",
     "hive-reader",
     "hive-export",
     "hive-cli",

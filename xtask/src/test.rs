@@ -49,6 +49,9 @@ pub(crate) fn run(full: bool) -> Result<()> {
             "export_kills",
             "glue_scale",
             "glue_store",
+            "write_formats",
+            "write_faults",
+            "iceberg_kerberos",
         ];
         python::test(&checks.map(|name| format!("hive-python/tests/on_demand/check_{name}.py")))?;
         python::test_dialect()?;
@@ -61,6 +64,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
         ))?;
         lake()?;
         emulators()?;
+        crate::platforms::run()?;
         faults()?;
         matrix::run(&Choice { runtime: Runtime::Docker, ..Choice::default() })?;
         bench::large_read()?;
@@ -87,9 +91,9 @@ fn compile() -> Result<()> {
     machine::run(&mut cargo::command("test --locked --workspace --no-run"))
 }
 
-/// Each table format must build without the others.
+/// Each feature must build without the others.
 fn lint_features() -> Result<()> {
-    ["direct", "iceberg", "delta", "hudi"].iter().try_for_each(|feature| {
+    ["direct", "write", "iceberg", "delta", "hudi", "glue"].iter().try_for_each(|feature| {
         let arguments = format!(
             "clippy --locked --package hive-reader --features {feature} -- --deny warnings"
         );

@@ -12,6 +12,7 @@ mod options;
 mod reaching;
 mod reuse;
 mod stored;
+mod writes;
 
 use std::process::Command;
 use std::sync::LazyLock;
@@ -204,7 +205,7 @@ fn a_store_that_fails_gives_every_row_or_an_error() {
     create("flaky", "parquet", "s3a://lake");
     faults::give_every_row_or_an_error(STORES.minio.port, 5001, |port| {
         let endpoint = format!("endpoint=http://127.0.0.1:{port}");
-        let direct = ["read", "flaky", "--route", "direct", "--reply-timeout", "5s"];
+        let direct = ["read", "flaky", "--route", "direct", "--storage-option", "timeout=5s"];
         cli(&[&direct[..], &["--storage-option", &endpoint]].concat())
     });
 }

@@ -110,6 +110,13 @@ impl Storage {
         Storage { uses_cached_footers: true, ..self.clone() }
     }
 
+    /// A handle that may use this machine's disk, for a path that the user gave.
+    pub(super) fn with_local_files(&self) -> Storage {
+        let mut options = StorageOptions::clone(&self.options);
+        options.local_files = true;
+        Storage { options: options.into(), ..self.clone() }
+    }
+
     pub(crate) fn options(&self) -> &StorageOptions {
         &self.options
     }
@@ -255,7 +262,6 @@ impl Storage {
     }
 
     /// A handle for cleaning up, which goes on after a request to stop but waits only briefly.
-    #[cfg(feature = "iceberg")]
     pub(super) fn for_cleanup(&self) -> Storage {
         let mut options = StorageOptions::clone(&self.options);
         options.timeout = options.timeout.min(Duration::from_secs(10));
@@ -263,7 +269,6 @@ impl Storage {
     }
 
     /// Hadoop's umask, for a new file in HDFS.
-    #[cfg(feature = "iceberg")]
     pub(super) fn umask(&self) -> Result<u32, Error> {
         super::umask::configured(self.site())
     }

@@ -16,9 +16,8 @@ mod object;
 mod options;
 mod region;
 mod runtime;
-#[cfg(feature = "iceberg")]
+mod staging;
 mod umask;
-#[cfg(feature = "iceberg")]
 mod upload;
 mod viewfs;
 
@@ -31,5 +30,6 @@ pub(crate) use self::location::{is_remote, split_location};
 pub(crate) use self::object::failed as object_failure;
 pub use self::options::StorageOptions;
 pub(crate) use self::region::{Region, RegionPlan};
+pub use self::staging::Folders;
 #[cfg(feature = "iceberg")]
 pub(crate) use self::upload::Upload;

@@ -145,7 +145,10 @@ fn own_signer(given: &Given<Key>, inputs: &Inputs) -> Result<(Option<Signer>, Se
             (None, None) => None,
             (Some(id), Some(secret)) => {
                 let source = format!("keys in {}", given.origin(Key::AccessKeyId));
-                Some(Credentials::new(id, secret, given.get(Key::Token), &source))
+                // A token in the environment belongs to the environment's keys.
+                let is_theirs = given.is_option(Key::Token) || !given.is_option(Key::AccessKeyId);
+                let token = given.get(Key::Token).filter(|_| is_theirs);
+                Some(Credentials::new(id, secret, token, &source))
             }
             _ => {
                 return Err(Error::storage(
