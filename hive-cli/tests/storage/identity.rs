@@ -153,6 +153,16 @@ fn each_source_of_the_chain_is_used_in_its_turn() -> Result<()> {
 }
 
 #[test]
+fn keys_in_options_are_not_sent_with_the_environments_token() -> Result<()> {
+    let id = format!("--storage-option=aws_access_key_id={}", Minio::KEY_ID);
+    let secret = format!("--storage-option=aws_secret_access_key={}", Minio::SECRET);
+    let arguments = ["explain", *TABLE, "--route", "direct", &id, &secret];
+    let (code, said) = User::new()?.cli(&[("AWS_SESSION_TOKEN", "another")], &arguments);
+    assert_eq!(code, 0, "{said}");
+    Ok(())
+}
+
+#[test]
 fn a_broken_source_is_named_and_no_other_identity_is_tried() -> Result<()> {
     let user = User::new()?;
     for (profile, words) in [

@@ -4,6 +4,7 @@
 //! byte arrays, and Hive has no way to cast a value that is inside an array or a map.
 
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 use bytes::Bytes;
 use hive_model::text::format_date;
@@ -31,6 +32,8 @@ const FOOTER: [(&str, &str); 3] = [
     ("writer.date.proleptic", "true"),
 ];
 
+type File = SerializedFileWriter<Vec<u8>>;
+
 /// The sizes at which a row group and a file are closed.
 #[derive(Clone, Copy)]
 pub(crate) struct Sizes {
@@ -44,7 +47,8 @@ pub(crate) struct ParquetFiles {
     schema: TypePtr,
     sizes: Sizes,
     hive_major: u32,
-    file: Option<SerializedFileWriter<Vec<u8>>>,
+    /// The thread that adds the latest row group to the open file, while the next is gathered.
+    encoding: Option<JoinHandle<Result<File, ParquetError>>>,
     /// The slices of the row group that is being gathered, each with all its leaves.
     slices: Vec<Vec<Leaf>>,
     gathered_bytes: usize,
@@ -63,7 +67,7 @@ impl ParquetFiles {
             schema: root.build()?.into(),
             sizes,
             hive_major,
-            file: None,
+            encoding: None,
             slices: Vec::new(),
             gathered_bytes: 0,
         })
@@ -77,41 +81,53 @@ impl ParquetFiles {
         if self.gathered_bytes < self.sizes.row_group {
             return Ok(None);
         }
-        self.write_row_group()?;
-        let is_full =
-            self.file.as_ref().is_some_and(|file| file.bytes_written() >= self.sizes.file);
-        if is_full { self.close() } else { Ok(None) }
+        let mut open = self.take_file()?;
+        let full = open.take_if(|file| file.bytes_written() >= self.sizes.file);
+        self.start_row_group(open)?;
+        Ok(full.map(File::into_inner).transpose()?.map(Bytes::from))
     }
 
     /// Returns the last file, if any rows are waiting.
     pub(crate) fn close(&mut self) -> Result<Option<Bytes>, Error> {
         if !self.slices.is_empty() {
-            self.write_row_group()?;
+            let open = self.take_file()?;
+            self.start_row_group(open)?;
         }
-        Ok(self.file.take().map(SerializedFileWriter::into_inner).transpose()?.map(Bytes::from))
+        Ok(self.take_file()?.map(File::into_inner).transpose()?.map(Bytes::from))
     }
 
-    fn write_row_group(&mut self) -> Result<(), ParquetError> {
-        let file = match &mut self.file {
+    fn take_file(&mut self) -> Result<Option<File>, Error> {
+        let joined = self.encoding.take().map(JoinHandle::join).transpose();
+        Ok(joined.map_err(|_| Error::internal("the Parquet encoder panicked"))?.transpose()?)
+    }
+
+    fn start_row_group(&mut self, open: Option<File>) -> Result<(), Error> {
+        let mut file = match open {
             Some(file) => file,
-            none => none.insert(SerializedFileWriter::new(
-                Vec::new(),
-                self.schema.clone(),
-                properties(),
-            )?),
+            None => File::new(Vec::new(), self.schema.clone(), properties())?,
         };
-        let (mut group, mut index) = (file.next_row_group()?, 0);
-        while let Some(mut column) = group.next_column()? {
-            for slice in &self.slices {
-                write_leaf(column.untyped(), &slice[index], self.hive_major)?;
-            }
-            column.close()?;
-            index += 1;
-        }
-        group.close()?;
-        (self.slices, self.gathered_bytes) = (Vec::new(), 0);
+        let (slices, hive_major) = (std::mem::take(&mut self.slices), self.hive_major);
+        let encode = move || write_row_group(&mut file, &slices, hive_major).map(|()| file);
+        let started = thread::Builder::new().name("hive-reader".into()).spawn(encode);
+        (self.encoding, self.gathered_bytes) = (Some(started.map_err(Error::internal)?), 0);
         Ok(())
     }
+}
+
+fn write_row_group(
+    file: &mut File,
+    slices: &[Vec<Leaf>],
+    hive_major: u32,
+) -> Result<(), ParquetError> {
+    let (mut group, mut index) = (file.next_row_group()?, 0);
+    while let Some(mut column) = group.next_column()? {
+        for slice in slices {
+            write_leaf(column.untyped(), &slice[index], hive_major)?;
+        }
+        column.close()?;
+        index += 1;
+    }
+    group.close().map(drop)
 }
 
 fn properties() -> Arc<WriterProperties> {

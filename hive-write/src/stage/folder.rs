@@ -20,7 +20,7 @@ use super::TemporaryTables;
 use crate::encode::{Part, Sizes};
 use crate::{Error, Link, sql};
 
-pub(crate) const SIZES: Sizes = Sizes { row_group: 32 << 20, file: 32 << 20 };
+pub(crate) const SIZES: Sizes = Sizes { row_group: 16 << 20, file: 16 << 20 };
 const PREFIX: &str = "hive-reader-";
 /// Hive does not read a file whose name starts with this.
 const HIDDEN: &str = "_";

@@ -57,7 +57,9 @@ impl Lister<'_> {
         }
         // On EMR an empty base is only such an object, and it hides every row before it.
         let mut marked = root.files.iter().filter_map(|(name, _)| name.strip_suffix("_$folder$"));
-        if marked.any(|name| name.starts_with("base_") && !root.directories.iter().any(|it| it == name)) {
+        if marked
+            .any(|name| name.starts_with("base_") && !root.directories.iter().any(|it| it == name))
+        {
             return Err(Error::refused("a base is an empty folder, which only EMR's marker shows"));
         }
         let (mut written, mut others) = (Vec::new(), Vec::new());
