@@ -167,8 +167,9 @@ impl Publication<'_> {
             session.override_setting(("hive.acid.direct.insert.enabled", "false"))?;
         }
         let is_nested = self.definition.columns.iter().any(|column| column.hive_type.is_nested());
-        if (is_nested || self.avoids_vectors) && !session.override_setting(NO_VECTORS)? && is_nested
-        {
+        let is_by_rows =
+            (is_nested || self.avoids_vectors) && session.override_setting(NO_VECTORS)?;
+        if is_nested && !is_by_rows {
             return Err(Error::unsupported(
                 "Hive's vectorized reader loses NULLs inside nested values, and the server does not \
                  allow hive.vectorized.execution.enabled=false",
