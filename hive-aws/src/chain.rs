@@ -35,9 +35,10 @@ impl Source {
         profile.check_exists()?;
         let is_set = |name| variable(name).is_some();
         let has_web_identity = is_set("AWS_WEB_IDENTITY_TOKEN_FILE");
-        // As for AWS's command, a pod's web identity wins over the default profile.
-        let is_preferred = !has_web_identity || settings.named_profile().is_some();
+        // As for AWS's command, a pod's web identity gives way only to a role or to `--profile`.
+        let is_preferred = !has_web_identity || profile.has_role() || settings.profile.is_some();
         Ok(if profile.has_credentials() && is_preferred {
+            profile.check_one_source()?;
             Source::Profile(profile.name)
         } else if has_web_identity {
             Source::WebIdentity

@@ -20,6 +20,7 @@
 mod chain;
 mod credentials;
 mod error;
+mod files;
 mod identity;
 mod pending;
 mod profile;

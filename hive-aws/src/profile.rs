@@ -20,6 +20,7 @@ pub(crate) struct Profile {
 impl Profile {
     pub(crate) async fn load(settings: &Settings) -> Result<Profile, Error> {
         let name = settings.named_profile().unwrap_or("default".into());
+        crate::files::check(&name)?;
         let (disk, variables, files) = (Fs::real(), Env::real(), Default::default());
         let all = aws_config::profile::load(&disk, &variables, &files, Some(name.clone().into()));
         let all = all.await.map_err(|error| Error::from_source("AWS's files", &error))?;
@@ -36,6 +37,24 @@ impl Profile {
             self.name
         );
         Err(Error::new(ErrorKind::Authentication, message))
+    }
+
+    /// AWS's command takes such a profile's keys, or its process, by the file that each is in. Its
+    /// library always takes the process.
+    pub(crate) fn check_one_source(&self) -> Result<(), Error> {
+        let has = |key| self.all.get(key).is_some();
+        if has("aws_access_key_id") && has("credential_process") && !self.has_role() {
+            let message = format!(
+                "the AWS profile `{}` has both keys and a credential_process; remove one",
+                self.name
+            );
+            return Err(Error::new(ErrorKind::Authentication, message));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn has_role(&self) -> bool {
+        self.all.get("role_arn").is_some()
     }
 
     /// Whether the profile names a source of credentials, and not just a region or the like.

@@ -226,3 +226,9 @@ def test_doctor_names_the_place_and_the_identity(glue):
     printed = output(python(program, "doctor", "--metastore", "glue://", "-v", stderr=STDOUT))
     assert f"Glue in eu-west-1, at {glue.url}, asked with keys in the AWS_*" in printed
     assert not any(secret in printed for secret in [SECRET, TOKEN])
+
+
+def test_a_key_that_is_also_a_column_is_refused(glue, lake, tmp_path):
+    glue.create_table("default.crawled", storage(tmp_path, COLUMNS), "name string")
+    with pytest.raises(UnsupportedError, match="`name` is both a column and a partition key"):
+        read(lake, "crawled")

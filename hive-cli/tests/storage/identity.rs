@@ -130,6 +130,12 @@ fn each_source_of_the_chain_is_used_in_its_turn() -> Result<()> {
     let login = r#"{"accessToken": "hunter2", "expiresAt": "2999-01-01T00:00:00Z"}"#;
     user.write(".aws/sso/cache/c11ef17b758808e103c6e1d17544b6c82f81d5ef.json", login)?;
     let role = format!("the role {ROLE}");
+    for (profile, source) in [("sales", "a web identity"), ("role", "the profile `role`")] {
+        let variables = [&variables[..], &[("AWS_PROFILE", profile)]].concat();
+        user.reads_as(&variables, &[], &format!("{source} ({role})"));
+    }
+    user.issuer.take();
+    variables.truncate(1);
     for (profile, kind) in
         [("sales", "keys"), ("role", &role), ("process", "credential_process"), ("sso", "SSO")]
     {
@@ -178,6 +184,12 @@ fn a_broken_source_is_named_and_no_other_identity_is_tried() -> Result<()> {
         user.is_refused(&[("AWS_PROFILE", profile)], words);
     }
     user.is_refused(&[("AWS_ACCESS_KEY_ID", "half")], "and not both");
+    let both = user.write("both", "[profile sales]\ncredential_process = false\n")?;
+    let variables = [("AWS_PROFILE", "sales"), ("AWS_CONFIG_FILE", &both)];
+    user.is_refused(&variables, "both keys and a credential_process");
+    user.is_refused(&[("AWS_CONFIG_FILE", "$HOME/config")], "nothing has expanded");
+    let variables = [("AWS_PROFILE", "sales"), ("AWS_ENDPOINT_URL_S3", "127.0.0.1:1")];
+    user.is_refused(&variables, "endpoint must start with http");
     let keys = [("AWS_ACCESS_KEY_ID", "a\nb"), ("AWS_SECRET_ACCESS_KEY", "hunter2")];
     user.is_refused(&keys, "a control character is in keys in the AWS_* variables");
     user.is_refused(&[("AWS_EC2_METADATA_DISABLED", "true")], "no AWS credentials were found");

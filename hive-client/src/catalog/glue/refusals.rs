@@ -1,6 +1,6 @@
 //! The tables in Glue whose files do not stand for the rows that the user is to see.
 
-use hive_model::{ErrorKind, TableKind, TableRecord};
+use hive_model::{Column, ErrorKind, TableKind, TableRecord};
 use serde_json::json;
 
 use super::client::Client;
@@ -15,10 +15,15 @@ pub(super) fn of_table(
     record: &TableRecord,
     client: &mut Client,
 ) -> Result<Option<String>, Error> {
+    // A crawler does this where the files hold the key too.
+    let is_also_stored =
+        |key: &&Column| record.storage.columns.iter().any(|it| it.name == key.name);
     let reason = if let (Some(target), None) = (&stored.target_table, &stored.storage_descriptor) {
         format!("it is a resource link; read its target, {target}")
     } else if record.table_type == "GOVERNED" || TableKind::of(record).is_transactional() {
         "the table is transactional, and Glue can neither lock it nor give its snapshot".into()
+    } else if let Some(key) = record.partition_keys.iter().find(is_also_stored) {
+        format!("`{}` is both a column and a partition key; remove the column in Glue", key.name)
     } else if let Some(reason) = of_projection(record) {
         reason.into()
     } else if stored.rls_properties.as_ref().is_some_and(|rls| rls.default_rls_policy.is_some()) {

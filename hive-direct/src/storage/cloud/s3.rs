@@ -67,6 +67,14 @@ pub(super) fn connect(scheme: &str, bucket: &str, inputs: &Inputs) -> Result<Con
         .chain(given.all())
         .fold(AmazonS3Builder::new(), |builder, (key, value)| builder.with_config(key, value));
     if let Some(endpoint) = endpoint {
+        // `object_store` panics on what is no URL.
+        let has_scheme =
+            ["http://", "https://"].iter().any(|it| endpoint.to_lowercase().starts_with(it));
+        if !has_scheme || !endpoint.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(Error::storage(
+                "S3's endpoint must start with http:// or https://, and have no space or line end",
+            ));
+        }
         builder = builder.with_config(Key::S3Endpoint, endpoint);
     } else if site_endpoint.is_none() && region.starts_with("cn-") {
         let host = format!("https://s3.{region}.amazonaws.com.cn");

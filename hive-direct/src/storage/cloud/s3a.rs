@@ -132,8 +132,15 @@ impl<'a> S3a<'a> {
         let is_own = self.site.is_some_and(|site| site.keys().any(|key| key == own));
         let source =
             format!("{} in the site files", if is_own { &own } else { "fs.s3a.access.key" });
-        let keys = self.get("access.key")?.zip(self.get("secret.key")?);
-        Ok(keys.map(|(id, secret)| Credentials::new(&id, &secret, token.as_deref(), &source)))
+        match (self.get("access.key")?, self.get("secret.key")?) {
+            (Some(id), Some(secret)) => {
+                Ok(Some(Credentials::new(&id, &secret, token.as_deref(), &source)))
+            }
+            (Some(_), None) => Err(Error::storage(format!(
+                "{source} has no secret key beside it, and a .jceks store is not read"
+            ))),
+            (None, _) => Ok(None),
+        }
     }
 
     fn role(&self) -> Result<Role, Error> {

@@ -35,6 +35,9 @@ LACKS = {
     "Hive has no type for a time of day": """
         time time_microseconds time_timezone time_implicit_bound
     """,
+    "Hive would cut the time off without an error, so the write is refused": """
+        date_coerces_from_datetime
+    """,
     "Hive has no JSON or UUID type": """
         json_type json_deserializer_binary legacy_unconditional_json_extract uuid_data_type
     """,
