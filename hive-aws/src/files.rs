@@ -39,6 +39,9 @@ fn problem_in(contents: &[u8], profile: &str) -> Option<String> {
         return Some("must be saved as UTF-8 without a byte order mark".into());
     };
     let headings = text.lines().filter_map(|line| Some(line.strip_prefix('[')?.split_once(']')?.0));
+    // Both the command and the library pass over `[name]` beside `[profile name]`.
+    let has_prefixed = profile != "default" && text.contains(&format!("[profile {profile}]"));
+    let headings = headings.filter(|heading| !has_prefixed || *heading != profile);
     let names = headings.map(|heading| heading.trim().trim_start_matches("profile ").trim());
     match names.filter(|name| name.trim_matches(['"', '\'']) == profile).collect::<Vec<_>>()[..] {
         [] => None,
@@ -50,13 +53,13 @@ fn problem_in(contents: &[u8], profile: &str) -> Option<String> {
 
 #[test]
 fn a_file_that_could_hide_a_role_is_refused() {
-    assert_eq!(problem_in(b"[default]\r\n[profile p] # note\r\n[profile pp]\n", "p"), None);
+    assert_eq!(problem_in(b"[default]\r\n[profile p] # note\r\n[profile pp]\n[p]", "p"), None);
     for contents in [
         &b"# Jos\xe9\n[profile p]\n"[..],
         b"\xff\xfe[\0",
         b"\xef\xbb\xbf[p]\n",
         b"[profile \"p\"]\n",
-        b"[profile p]\n[p]\n",
+        b"[p]\n[p]\n",
     ] {
         assert!(problem_in(contents, "p").is_some(), "{contents:?}");
     }
