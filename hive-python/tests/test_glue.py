@@ -229,6 +229,6 @@ def test_doctor_names_the_place_and_the_identity(glue):
 
 
 def test_a_key_that_is_also_a_column_is_refused(glue, lake, tmp_path):
-    glue.create_table("default.crawled", storage(tmp_path, COLUMNS), "name string")
+    glue.create_table("default.doubled", storage(tmp_path, COLUMNS), "name string")
     with pytest.raises(UnsupportedError, match="`name` is both a column and a partition key"):
-        read(lake, "crawled")
+        read(lake, "doubled")

@@ -143,9 +143,9 @@ def test_generated_filters_keep_the_engines_own_rows(lab, monkeypatch, engine, r
     filters, start = [], Source.start
 
     @functools.wraps(start)
-    def recording(source, columns, filter, limit):
+    def recording(source, columns, filter, limit, **options):
         filters.append(filter)
-        return start(source, columns, filter, limit)
+        return start(source, columns, filter, limit, **options)
 
     monkeypatch.setattr(Source, "start", recording)
     dice = random.Random(f"{os.environ.get('FILTER_SEED', '5')} {engine.__name__} {route}")

@@ -108,7 +108,7 @@ def _tables_of_each(data: Any, wants_index: bool, is_map: IsMap) -> Iterator[pya
     is_empty = True
     for each in data:
         if not hasattr(each, "__arrow_c_stream__"):
-            raise TypeError(f"{expected}, not of {type(each).__name__}")
+            raise TypeError(f"{expected}, not {type(data).__name__} of {type(each).__name__}")
         is_empty = False
         yield from tables_of(each, wants_index=wants_index, is_map=is_map)
     if is_empty:

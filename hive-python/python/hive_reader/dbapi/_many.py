@@ -44,7 +44,12 @@ def columns_of(sql: str, sets: Sequence[Any], paramstyle: str, only: str | None)
     keys = {name: _Key(name) for name in first} if is_named else [*map(_Key, range(len(first)))]
     try:
         sql, marks = marked_values(sql, keys, paramstyle, only)
-        values = [[plain(each[mark.key]) for each in sets] for mark in marks]
+        # pandas marks a missing value with NaN, also in the tuples that it makes of a frame's rows.
+        rows = [(each, type(each).__module__.partition(".")[0] == "pandas") for each in sets]
+        values = [
+            [plain(each[mark.key], is_from_pandas=is_from_pandas) for each, is_from_pandas in rows]
+            for mark in marks
+        ]
         typed = [_typed(column) for column in values]
         arrays = [_printed(column) if it is None else it for it, column in zip(typed, values)]
     except (InvalidInputError, KeyError, TypeError, UnicodeError):
