@@ -17,6 +17,8 @@ __all__ = [
     "Schema",
     "Session",
     "Statement",
+    "TableWriter",
+    "TaskWriter",
     "Writer",
     "after_fork",
     "at_exit",

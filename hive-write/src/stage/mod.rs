@@ -63,7 +63,11 @@ impl Stage {
 
     /// Fails once the rows are more than this way of staging takes.
     pub(crate) fn check_size(&self, tally: &Tally) -> Result<(), Error> {
-        if let Stage::Upload(_) = self { upload::check_size(tally.bytes) } else { Ok(()) }
+        match self {
+            Stage::Upload(_) => upload::check_size(tally.bytes),
+            #[cfg(feature = "staging")]
+            Stage::Folder(_) => Ok(()),
+        }
     }
 
     /// Puts one part's files under a new temporary table, and returns its name as SQL.
