@@ -189,6 +189,12 @@ def test_a_table_that_would_lose_rows_is_refused(quick):
     hive.execute(f"ALTER TABLE {table} SET FILEFORMAT orc")
     with pytest.raises(hive_reader.UnsupportedError, match="another file format"):
         hive.write(table, {"a": [1], "k": [1]})
+    quoted = quick.create("quoted", "(a int) PARTITIONED BY (k string) STORED AS parquet")
+    for _ in range(2):
+        hive.write(quoted, {"a": [1], "k": ["it's"]})
+    hive.execute(f"ALTER TABLE {quoted} ADD COLUMNS (b int)")
+    with pytest.raises(hive_reader.UnsupportedError, match="cannot describe a partition"):
+        hive.write(quoted, {"a": [1], "b": [2], "k": ["it's"]})
     quick.create("headed", "(a int) TBLPROPERTIES ('skip.header.line.count'='1')")
     with pytest.raises(hive_reader.Error, match="skip.header.line.count"):
         hive.write("headed", {"a": [1]})

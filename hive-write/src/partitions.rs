@@ -91,8 +91,18 @@ impl Survey<'_> {
             return Ok(());
         }
         let record = match session.partition_record(&self.target.table, partition) {
-            // `DESCRIBE` cannot name every partition.
-            Err(hive_client::Error::Unsupported(_)) => return Ok(()),
+            // `DESCRIBE` cannot name every partition. Hive gives a table this property when it is
+            // altered, and until then its partitions have its columns.
+            Err(hive_client::Error::Unsupported(_)) => {
+                if self.target.record.property("last_modified_time").is_none() {
+                    return Ok(());
+                }
+                return Err(Error::unsupported(format!(
+                    "`{}` has been altered, and Hive cannot describe a partition whose key needs an \
+                     escape, so that partition might misread the new rows; drop it and write it whole",
+                    self.definition.name
+                )));
+            }
             other => other?,
         };
         let name = &self.definition.name;
