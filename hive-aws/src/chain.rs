@@ -27,18 +27,17 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub(crate) async fn choose(settings: &Settings) -> Result<Source, Error> {
+    pub(crate) fn choose(settings: &Settings) -> Result<Source, Error> {
         if let Some(keys) = fixed_keys(settings)? {
             return Ok(Source::Keys(keys));
         }
-        let profile = Profile::load(settings).await?;
+        let profile = Profile::load(settings)?;
         profile.check_exists()?;
         let is_set = |name| variable(name).is_some();
         let has_web_identity = is_set("AWS_WEB_IDENTITY_TOKEN_FILE");
         // As for AWS's command, a pod's web identity gives way only to a role or to `--profile`.
         let is_preferred = !has_web_identity || profile.has_role() || settings.profile.is_some();
         Ok(if profile.has_credentials() && is_preferred {
-            profile.check_one_source()?;
             Source::Profile(profile.name)
         } else if has_web_identity {
             Source::WebIdentity
@@ -57,17 +56,18 @@ impl Source {
         if let Source::Profile(name) = self {
             settings.profile = Some(name.clone());
         }
-        let profile = Profile::load(&settings).await?;
+        let profile = Profile::load(&settings)?;
         let region = profile.region_for_sts(&settings);
         let config = ProviderConfig::without_region().with_region(Some(region));
         let base = match self {
             Source::Keys(keys) => keys.clone(),
-            Source::Profile(name) => {
+            Source::Profile(_) => {
+                let (name, file) = profile.for_library();
                 let provider = ProfileFileCredentialsProvider::builder().configure(&config);
-                let found = ask(provider.profile_name(name).build(), profile.source()).await;
-                found.map_err(|error| match profile.uses_sso() {
-                    true => Error::new(error.kind(), format!("{error}; try `aws sso login`")),
-                    false => error,
+                let provider = provider.profile_name(name).profile_files(file).build();
+                ask(provider, profile.source()).await.map_err(|error| match profile.advice() {
+                    Some(advice) => Error::new(error.kind(), format!("{error}; {advice}")),
+                    None => error,
                 })?
             }
             Source::WebIdentity => {

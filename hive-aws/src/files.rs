@@ -1,8 +1,10 @@
-//! Refuses the AWS files that AWS's library would read otherwise than AWS's command does.
+//! Reads `~/.aws/config` and `~/.aws/credentials` as AWS's command does.
 //!
-//! The library takes a file that it cannot read for an empty one, and passes over a heading that it
-//! does not know. Either can leave a profile without its role, and so with another identity.
+//! The command uses Python's `configparser`. AWS's library has another grammar, and passes over what
+//! it does not know, such as a quoted name or a file that is not UTF-8. That can leave a profile
+//! without its role, and so with another identity. No INI crate has Python's rule on indentation.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -11,56 +13,123 @@ use hive_model::ErrorKind;
 use crate::Error;
 use crate::settings::variable;
 
-const FILES: [(&str, &str); 2] =
-    [("AWS_CONFIG_FILE", "~/.aws/config"), ("AWS_SHARED_CREDENTIALS_FILE", "~/.aws/credentials")];
+/// The sections of both files. Those of the config file have one space after their kind, and no
+/// quotes, as in `profile my name`.
+pub(crate) struct Files {
+    pub(crate) config: BTreeMap<String, Section>,
+    pub(crate) credentials: BTreeMap<String, Section>,
+}
 
-pub(crate) fn check(profile: &str) -> Result<(), Error> {
-    FILES.iter().try_for_each(|(name, default)| {
-        let given = variable(name).unwrap_or(default.to_string());
-        let path = match (given.strip_prefix("~/"), env::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => PathBuf::from(&given),
-        };
-        let problem = match fs::read(path) {
-            Ok(contents) => problem_in(&contents, profile),
-            Err(_) => {
-                given.contains('$').then(|| "is a path whose variable nothing has expanded".into())
-            }
-        };
-        problem.map_or(Ok(()), |problem| {
-            Err(Error::new(ErrorKind::Authentication, format!("{given} {problem}")))
+#[derive(Clone, Default)]
+pub(crate) struct Section {
+    /// A value with nested settings starts with a line end, and has one before each of them.
+    pub(crate) values: BTreeMap<String, String>,
+    /// What makes the section ambiguous. It matters only if the section is used.
+    pub(crate) problem: Option<Error>,
+}
+
+impl Files {
+    pub(crate) fn read() -> Result<Files, Error> {
+        Ok(Files {
+            config: read("AWS_CONFIG_FILE", "~/.aws/config", config_heading)?,
+            credentials: read("AWS_SHARED_CREDENTIALS_FILE", "~/.aws/credentials", str::to_string)?,
         })
-    })
+    }
+
+    #[cfg(test)]
+    pub(crate) fn of(config: &[u8], credentials: &[u8]) -> Result<Files, Error> {
+        Ok(Files {
+            config: parse(config, "config", config_heading)?,
+            credentials: parse(credentials, "credentials", str::to_string)?,
+        })
+    }
 }
 
-fn problem_in(contents: &[u8], profile: &str) -> Option<String> {
-    let Some(text) = str::from_utf8(contents).ok().filter(|text| !text.starts_with('\u{feff}'))
-    else {
-        return Some("must be saved as UTF-8 without a byte order mark".into());
+fn read(
+    variable_name: &str,
+    default: &str,
+    name_of: fn(&str) -> String,
+) -> Result<BTreeMap<String, Section>, Error> {
+    let given = variable(variable_name).unwrap_or(default.into());
+    let path = match (given.strip_prefix("~/"), env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(&given),
     };
-    let headings = text.lines().filter_map(|line| Some(line.strip_prefix('[')?.split_once(']')?.0));
-    // Both the command and the library pass over `[name]` beside `[profile name]`.
-    let has_prefixed = profile != "default" && text.contains(&format!("[profile {profile}]"));
-    let headings = headings.filter(|heading| !has_prefixed || *heading != profile);
-    let names = headings.map(|heading| heading.trim().trim_start_matches("profile ").trim());
-    match names.filter(|name| name.trim_matches(['"', '\'']) == profile).collect::<Vec<_>>()[..] {
-        [] => None,
-        [only] if only == profile => None,
-        [_] => Some(format!("has quotes around the profile `{profile}`; remove them")),
-        _ => Some(format!("has the profile `{profile}` twice")),
+    let failed = |problem: String| Err(Error::new(ErrorKind::Authentication, problem));
+    match fs::read(&path) {
+        Ok(contents) => parse(&contents, &given, name_of),
+        Err(error) if path.is_file() => failed(format!("{given} cannot be read: {error}")),
+        Err(_) if given.contains('$') => {
+            failed(format!("{given} is a path whose variable nothing has expanded"))
+        }
+        Err(_) => Ok(BTreeMap::new()),
     }
 }
 
-#[test]
-fn a_file_that_could_hide_a_role_is_refused() {
-    assert_eq!(problem_in(b"[default]\r\n[profile p] # note\r\n[profile pp]\n[p]", "p"), None);
-    for contents in [
-        &b"# Jos\xe9\n[profile p]\n"[..],
-        b"\xff\xfe[\0",
-        b"\xef\xbb\xbf[p]\n",
-        b"[profile \"p\"]\n",
-        b"[p]\n[p]\n",
-    ] {
-        assert!(problem_in(contents, "p").is_some(), "{contents:?}");
+fn config_heading(heading: &str) -> String {
+    match heading.split_once(char::is_whitespace) {
+        Some((kind, name)) => format!("{kind} {}", name.trim().trim_matches(['"', '\''])),
+        None if heading == "default" => "profile default".into(),
+        None => heading.into(),
     }
+}
+
+/// No message quotes a line, since any may hold a secret.
+fn parse(
+    contents: &[u8],
+    file: &str,
+    name_of: fn(&str) -> String,
+) -> Result<BTreeMap<String, Section>, Error> {
+    let mut sections = BTreeMap::<String, Section>::new();
+    // The last key is kept with its indentation, because a deeper line continues its value.
+    let (mut name, mut last_key) = (None, None::<(String, usize)>);
+    for (number, whole) in (1..).zip(encoding_rs::UTF_8.decode(contents).0.lines()) {
+        let (line, indent) = (whole.trim(), whole.len() - whole.trim_start().len());
+        let error =
+            |what| Error::new(ErrorKind::Authentication, format!("{file}, line {number}: {what}"));
+        if line.is_empty() || line.starts_with(['#', ';']) {
+            continue;
+        }
+        if let Some((heading, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            let name = name.insert(name_of(heading.trim())).clone();
+            let twice = |it: &mut Section| it.problem = Some(error("the section is there twice"));
+            sections.entry(name).and_modify(twice).or_default();
+            last_key = None;
+            continue;
+        }
+        let section = name.as_ref().and_then(|name| sections.get_mut(name));
+        let section =
+            section.ok_or_else(|| error("a heading such as [default] must come first"))?;
+        let continued = last_key.as_ref().filter(|(_, own_indent)| indent > *own_indent);
+        let problem = match continued.and_then(|(key, _)| section.values.get_mut(key)) {
+            Some(value) if value.is_empty() || value.starts_with('\n') => {
+                value.push_str(&format!("\n  {line}"));
+                continue;
+            }
+            Some(_) => "it is indented, and so is a part of the value above it",
+            None => match line.split_once(['=', ':']) {
+                Some((key, value)) if is_key(key.trim()) => {
+                    let (key, value) = (key.trim().to_lowercase(), value.trim());
+                    last_key = Some((key.clone(), indent));
+                    match section.values.insert(key, value.into()) {
+                        Some(earlier) if earlier != value => "the key has had another value",
+                        _ => continue,
+                    }
+                }
+                _ => "it is not of the form key = value",
+            },
+        };
+        section.problem.get_or_insert_with(|| error(problem));
+    }
+    // To `configparser`, this section has the defaults of all others.
+    for (key, value) in sections.remove("DEFAULT").unwrap_or_default().values {
+        for section in sections.values_mut() {
+            section.values.entry(key.clone()).or_insert_with(|| value.clone());
+        }
+    }
+    Ok(sections)
+}
+
+fn is_key(text: &str) -> bool {
+    !text.is_empty() && !text.contains(char::is_whitespace)
 }

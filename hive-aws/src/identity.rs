@@ -74,7 +74,7 @@ impl Identity {
     /// Whether a source other than the instance's role is set up. This reads only files.
     pub fn is_set_up(&self) -> Pending<bool> {
         let Identity { settings, state } = self.clone();
-        let work = async move { Ok(!matches!(Source::choose(&settings).await?, Source::Instance)) };
+        let work = async move { Ok(!matches!(Source::choose(&settings)?, Source::Instance)) };
         Pending::new(async move { state.get().worker.run(work).await })
     }
 
@@ -109,7 +109,7 @@ impl Identity {
         ask: impl FnOnce(Profile, Arc<Settings>) -> F + Send + 'static,
     ) -> Pending<T> {
         let Identity { settings, state } = self.clone();
-        let work = async move { Ok(ask(Profile::load(&settings).await?, settings).await) };
+        let work = async move { Ok(ask(Profile::load(&settings)?, settings).await) };
         Pending::new(async move { state.get().worker.run(work).await })
     }
 }
@@ -140,7 +140,7 @@ impl Cache {
     async fn fetch(&mut self, settings: &Settings) -> Result<Credentials, Error> {
         let source = match &self.source {
             Some(source) => source.clone(),
-            None => Source::choose(settings).await?,
+            None => Source::choose(settings)?,
         };
         let credentials = source.fetch(settings).await?;
         log::debug!("AWS credentials came from {}", credentials.source());

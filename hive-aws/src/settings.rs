@@ -44,7 +44,8 @@ impl Settings {
     }
 }
 
-/// A variable's value. A blank one counts as unset, as it does for AWS's tools.
+/// A variable's value, less the CR that a file of variables from Windows leaves. A blank one counts
+/// as unset, as it does for AWS's tools.
 pub(crate) fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.trim().is_empty())
+    env::var(name).ok().map(|value| value.trim().to_string()).filter(|value| !value.is_empty())
 }

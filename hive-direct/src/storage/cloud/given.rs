@@ -20,8 +20,9 @@ impl<Key: FromStr + Hash + Eq + Copy> Given<Key> {
         let parse =
             |name: &str, value: &str| Some((name.to_lowercase().parse().ok()?, value.into()));
         let variables = env::vars_os().filter_map(|(name, value)| {
-            let (name, value) = (name.to_str()?, value.to_str()?);
-            parse(name, value).filter(|_| name.starts_with(prefix) && !value.trim().is_empty())
+            // A file of variables that was saved on Windows leaves a CR on each.
+            let (name, value) = (name.to_str()?, value.to_str()?.trim());
+            parse(name, value).filter(|_| name.starts_with(prefix) && !value.is_empty())
         });
         let options = options.settings.iter().filter_map(|(key, value)| parse(key, value.reveal()));
         Given { options: options.collect(), variables: variables.collect(), prefix }
