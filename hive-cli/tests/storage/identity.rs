@@ -159,6 +159,19 @@ fn each_source_of_the_chain_is_used_in_its_turn() -> Result<()> {
 }
 
 #[test]
+fn a_profile_is_found_in_a_file_from_windows() -> Result<()> {
+    let user = User::new()?;
+    let config = format!(
+        "\u{feff}[profile \"my role\"]\r\n  role_arn: {ROLE}\r\n  source_profile: sales\r\n\
+         [profile sales]\r\ncredential_process = false\r\n"
+    );
+    user.write(".aws/config", &config)?;
+    let source = format!("the profile `my role` (the role {ROLE})");
+    user.reads_as(&[("AWS_PROFILE", "my role\r")], &[], &source);
+    Ok(())
+}
+
+#[test]
 fn keys_in_options_are_not_sent_with_the_environments_token() -> Result<()> {
     let id = format!("--storage-option=aws_access_key_id={}", Minio::KEY_ID);
     let secret = format!("--storage-option=aws_secret_access_key={}", Minio::SECRET);
@@ -184,9 +197,9 @@ fn a_broken_source_is_named_and_no_other_identity_is_tried() -> Result<()> {
         user.is_refused(&[("AWS_PROFILE", profile)], words);
     }
     user.is_refused(&[("AWS_ACCESS_KEY_ID", "half")], "and not both");
-    let both = user.write("both", "[profile sales]\ncredential_process = false\n")?;
-    let variables = [("AWS_PROFILE", "sales"), ("AWS_CONFIG_FILE", &both)];
-    user.is_refused(&variables, "both keys and a credential_process");
+    let doubled = user.write("doubled", "[profile sales]\n[profile sales]\n")?;
+    let variables = [("AWS_PROFILE", "sales"), ("AWS_CONFIG_FILE", &doubled)];
+    user.is_refused(&variables, "doubled, line 2: the section is there twice");
     user.is_refused(&[("AWS_CONFIG_FILE", "$HOME/config")], "nothing has expanded");
     let variables = [("AWS_PROFILE", "sales"), ("AWS_ENDPOINT_URL_S3", "127.0.0.1:1")];
     user.is_refused(&variables, "endpoint must start with http");
@@ -240,6 +253,10 @@ fn the_site_files_give_a_bucket_its_store_and_its_keys() -> Result<()> {
     let with_profile = [&bare[..], &[("AWS_PROFILE", "sales")]].concat();
     user.reads_as(&with_profile, &[], "the profile `sales` (keys)");
     user.reads_as(&[], &["--storage-option", "site_file=none"], "the instance's role");
+
+    let misspelt = ["explain", *TABLE, "--route", "direct", "--storage-option", "site_file=absent"];
+    let (code, said) = user.cli(&with_profile, &misspelt);
+    assert!(code == 8 && said.contains("site_file names no file: absent"), "{said}");
 
     let (keys, bare) = (
         "fs.s3a.bucket.lake.access.key in the site files",

@@ -1,7 +1,7 @@
 //! Tests the tables that are not plain Parquet or ORC on remote stores, where listings and ranges
 //! of bytes go through other code than on a local disk.
 
-use crate::{ROWS, STORES, cli, create, run};
+use crate::{ROWS, STORES, cli, create, hive, refused, run};
 
 #[track_caller]
 fn verify(table: &str, rows: usize) {
@@ -31,4 +31,9 @@ fn a_transactional_table_loses_its_deleted_rows() {
         run(&format!("DELETE FROM {database}.t WHERE id % 5 = 0"));
         verify(&format!("{database}.t"), 4000);
     }
+    let metastore = format!("127.0.0.1:{}", STORES.lab.metastore_port);
+    let partition = hive().metastore().unwrap().partitions("managed_s3.t").unwrap().remove(0);
+    let folder = partition.storage.location.unwrap().replace("s3a://", "");
+    STORES.minio.put(&format!("{folder}/base_0000002_$folder$"), "/dev/null".as_ref()).unwrap();
+    refused("managed_s3.t", &["--metastore", &metastore], "only EMR's marker shows");
 }

@@ -109,7 +109,7 @@ impl OptionsBuilder {
         site::fill(&file, &mut options).map_err(Error::Invalid)?;
         // The stores read their own settings from the file, on this machine and on a worker.
         let absolute = std::path::absolute(path).unwrap_or(path.into()).display().to_string();
-        options.read.storage_options.entry("site_file".into()).or_insert(Redacted::new(absolute));
+        options.read.storage_options.insert("hive_site".into(), Redacted::new(absolute));
         options.site_file = Some(Redacted::new(file.into()));
         Ok(options)
     }

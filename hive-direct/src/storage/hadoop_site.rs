@@ -11,6 +11,9 @@ use crate::error::Error;
 /// The storage option that names a `hive-site.xml`. The value `none` keeps every site file away from
 /// the object stores.
 pub(super) const SITE_FILE: &str = "site_file";
+/// The storage option that the option `hive_site` sets. Unlike [`SITE_FILE`], its file may be missing,
+/// since a worker need not have the driver's files.
+pub(super) const HIVE_SITE: &str = "hive_site";
 
 /// The site files' properties, under any Hadoop keys among the storage options.
 pub(super) struct HadoopSite {
@@ -32,7 +35,8 @@ impl HadoopSite {
             added.err().map(|why| Error::storage(format!("in {}, {why}", path.display())))
         };
         let problems: Vec<_> = paths(options).iter().filter_map(|path| add(path)).collect();
-        HadoopSite { file, options: options.clone(), problem: problems.into_iter().next() }
+        let problem = check_named(options).err().or(problems.into_iter().next());
+        HadoopSite { file, options: options.clone(), problem }
     }
 
     /// The settings for an object store, which are none if the user has turned them off.
@@ -81,10 +85,24 @@ impl HadoopSite {
     }
 }
 
+/// Fails if the user has named a site file that is not there. It may be what names the store.
+pub(super) fn check_named(options: &StorageOptions) -> Result<(), Error> {
+    match named(options) {
+        Some(path) if !Path::new(path).is_file() => {
+            Err(Error::storage(format!("the storage option site_file names no file: {path}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn named(options: &StorageOptions) -> Option<&str> {
+    options.settings.get(SITE_FILE).map(|path| &**path.reveal()).filter(|path| *path != "none")
+}
+
 /// The files in the order that Hive loads them, so that the later ones win.
 pub(super) fn paths(options: &StorageOptions) -> Vec<PathBuf> {
-    let hive_site = options.settings.get(SITE_FILE).filter(|path| path.reveal() != "none");
-    let hive_site = hive_site.map(|path| PathBuf::from(path.reveal()));
+    let hive_site = named(options).or(options.settings.get(HIVE_SITE).map(|it| &**it.reveal()));
+    let hive_site = hive_site.map(PathBuf::from);
     let in_home = || Some(PathBuf::from(env::var_os("HADOOP_HOME")?).join("etc/hadoop"));
     let beside = || Some(hive_site.as_ref()?.parent()?.into());
     let folder = env::var_os("HADOOP_CONF_DIR").map(PathBuf::from).or_else(in_home).or_else(beside);

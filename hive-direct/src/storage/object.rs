@@ -20,6 +20,8 @@ pub(super) const REQUESTS_AT_ONCE: usize = 32;
 /// How many entries S3 puts in one page of a listing.
 const PAGE_ENTRIES: usize = 1000;
 
+const ODD_KEY: &str = "a doubled slash, a part `.` or `..`, or a control character";
+
 pub(super) type Bucket = Arc<dyn ObjectStore>;
 
 pub(super) async fn find(bucket: Bucket, path: String, scheme: String) -> Result<Entry, Error> {
@@ -156,7 +158,7 @@ pub(super) async fn read(
 /// The object's key for a path. `Path::from` would encode the `%` in a partition's directory a
 /// second time.
 pub(super) fn key(path: &str) -> Result<Path, Error> {
-    Path::parse(path).map_err(|_| Error::refused("the path is not a valid object key"))
+    Path::parse(path).map_err(|_| Error::refused(format!("the path has {ODD_KEY}")))
 }
 
 /// A listing and a reply may quote the tag differently, and give times of different precision.
@@ -184,6 +186,9 @@ pub(crate) fn failed(error: object_store::Error) -> Error {
     Error::storage(match (start, code) {
         _ if text.contains("scheme is not allowed") => {
             "its endpoint has no TLS; give the storage option allow_http=true".into()
+        }
+        _ if matches!(error, object_store::Error::InvalidPath { .. }) => {
+            format!("an object's key has {ODD_KEY}")
         }
         _ if text.contains("redirect without LOCATION") => {
             "the bucket is in another region, which S3 did not name; set AWS_REGION".into()

@@ -9,7 +9,7 @@ use object_store::azure::AzureConfigKey;
 use object_store::gcp::GoogleConfigKey;
 
 use super::cloud::PROFILE_OPTIONS;
-use super::hadoop_site::SITE_FILE;
+use super::hadoop_site::{HIVE_SITE, SITE_FILE};
 
 /// How to reach storage. What it leaves out comes from the environment.
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl StorageOptions {
         let is_for_hadoops_own_client =
             ["fs.s3", "fs.azure.", "fs.gs."].iter().any(|start| key.starts_with(start));
         (key.contains('.') && !is_for_hadoops_own_client)
-            || key == SITE_FILE
+            || [SITE_FILE, HIVE_SITE].contains(&key)
             || PROFILE_OPTIONS.contains(&key)
             || key.parse::<AmazonS3ConfigKey>().is_ok()
             || key.parse::<GoogleConfigKey>().is_ok()

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use object_store::RetryConfig;
 
-use super::hadoop_site::HadoopSite;
+use super::hadoop_site::{self, HadoopSite};
 use super::object::Bucket;
 use super::options::StorageOptions;
 use crate::error::Error;
@@ -52,6 +52,7 @@ pub(super) fn connect(
              aws_session_token or azure_storage_token",
         ));
     }
+    hadoop_site::check_named(options)?;
     let inputs = Inputs { options, site: HadoopSite::for_object_stores(options), should_stop };
     match scheme {
         "s3" | "s3a" | "s3n" => s3::connect(scheme, authority, &inputs),

@@ -11,6 +11,8 @@ use crate::error::Error;
 use crate::storage::hadoop_site::HadoopSite;
 
 const PROVIDERS: &str = "aws.credentials.provider";
+const KEY_PROVIDERS: [&str; 2] =
+    ["SimpleAWSCredentialsProvider", "TemporaryAWSCredentialsProvider"];
 /// Each of these says whom requests are made as, for all buckets or after `bucket.NAME.`.
 pub(super) const IDENTITY_KEYS: [&str; 2] = ["access.key", "assumed.role.arn"];
 
@@ -45,6 +47,9 @@ impl<'a> S3a<'a> {
         if providers.is_empty() {
             identity.keys = self.keys(self.get("session.token")?)?;
         }
+        let mut wants_only_keys = !providers.is_empty();
+        let takes_keys = providers.is_empty()
+            || providers.iter().any(|name| KEY_PROVIDERS.contains(&name.as_str()));
         for provider in providers {
             identity.keys = match (provider.as_str(), self.get("session.token")?) {
                 ("SimpleAWSCredentialsProvider", _) => self.keys(None)?,
@@ -55,11 +60,23 @@ impl<'a> S3a<'a> {
                 ("AnonymousAWSCredentialsProvider", _) => {
                     return Ok(SiteIdentity { is_anonymous: true, ..identity });
                 }
-                _ => break,
+                _ => {
+                    wants_only_keys = false;
+                    break;
+                }
             };
             if identity.keys.is_some() {
                 break;
             }
+        }
+        // The default profile or the machine's role would be another identity than the cluster's.
+        let has_own_store = self.get("security.credential.provider.path")?.is_some();
+        if identity.keys.is_none() && (wants_only_keys || (has_own_store && takes_keys)) {
+            return Err(Error::storage(
+                "the site files have S3A sign in with keys that they do not hold, and a .jceks \
+                 store is not read; set AWS_PROFILE or the AWS_* keys, or give the storage option \
+                 site_file=none",
+            ));
         }
         Ok(identity)
     }
@@ -211,4 +228,21 @@ fn keys_are_used_only_by_a_provider_that_takes_them() {
         Some(false)
     );
     assert_eq!(token("a.InstanceProfileCredentialsProvider, b.SimpleAWSCredentialsProvider"), None);
+}
+
+#[test]
+fn keys_that_are_elsewhere_are_not_replaced_by_another_identity() {
+    let is_refused = |providers, store| {
+        let site = HadoopSite::of(&[("fs.s3a.aws.credentials.provider", providers), (store, "x")]);
+        S3a::new(&site, "s3a", "lake").unwrap().identity().is_err()
+    };
+    let (own, general) = (
+        "fs.s3a.bucket.lake.security.credential.provider.path",
+        "hadoop.security.credential.provider.path",
+    );
+    let either = "a.SimpleAWSCredentialsProvider,b.IAMInstanceCredentialsProvider";
+    assert!(is_refused("a.SimpleAWSCredentialsProvider", general));
+    assert!(is_refused("", own) && is_refused(either, own));
+    assert!(!is_refused("", general) && !is_refused(either, general));
+    assert!(!is_refused("b.IAMInstanceCredentialsProvider", own));
 }
