@@ -192,8 +192,10 @@ pub(crate) fn credentials_in(location: &str) -> Option<String> {
 }
 
 pub(crate) fn other_format(storage: &Storage) -> String {
-    let short = |class: &Option<String>| {
-        class.as_deref().and_then(|class| class.rsplit('.').next()).unwrap_or("none").to_string()
+    // Other projects' classes have the same last names as Hive's, as `JsonSerDe` has.
+    let short = |class: &Option<String>| match class.as_deref().unwrap_or("none") {
+        own if own.starts_with("org.apache.") => own.rsplit('.').next().unwrap_or(own).to_string(),
+        other => other.to_string(),
     };
     format!(
         "the files are not Parquet, ORC, Avro, delimited text, CSV or JSON to Hive, but {} with {}",

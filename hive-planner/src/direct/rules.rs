@@ -91,6 +91,11 @@ impl Rules {
         Rules { from_server: false, settings }
     }
 
+    /// Whether a HiveServer2 gave the settings.
+    pub fn is_from_server(&self) -> bool {
+        self.from_server
+    }
+
     /// The major, minor and patch version of the Hive whose rows are to be matched.
     pub fn version(&self) -> Option<[u32; 3]> {
         let mut numbers = self.settings.get(Rules::VERSION)?.split(['.', '-']).map(str::parse);

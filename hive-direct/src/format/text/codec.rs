@@ -11,6 +11,24 @@ const OTHER_EXTENSIONS: [&str; 8] = ["lz4", "lzo", "lzo_deflate", "br", "xz", "l
 /// The most bytes in a chunk of Snappy. Hadoop's are at most 256 KiB unless it is told otherwise.
 const MAX_SNAPPY_CHUNK: usize = 64 << 20;
 
+/// How files start that are no text, with what each is.
+const SIGNATURES: [(&[u8], &str); 6] = [
+    (b"\x1f\x8b\x08", "gzip, and its name does not end in .gz"),
+    (b"\x28\xb5\x2f\xfd", "Zstandard, and its name does not end in .zst"),
+    (b"BZh91AY&SY", "bzip2, and its name does not end in .bz2"),
+    (b"\xff\x06\0\0sNaPpY", "Snappy, and is not framed as Hadoop frames it"),
+    (b"PK\x03\x04", "a zip archive"),
+    (b"PAR1\x15", "Parquet"),
+];
+pub(super) const LONGEST_SIGNATURE: u64 = 10;
+
+/// Fails if a file that has the name of plain text starts as another kind of file does.
+pub(super) fn check_is_plain(start: &[u8]) -> Result<(), Error> {
+    SIGNATURES.iter().filter(|(signature, _)| start.starts_with(signature)).try_for_each(
+        |(_, it)| Err(Error::refused(format!("the table is text, but a file is {it}"))),
+    )
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Codec {
     Gzip,

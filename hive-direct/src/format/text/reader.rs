@@ -1,12 +1,13 @@
 //! Reads a task that is a text file: chooses its ranges, and makes batches of their lines.
 
+use std::io::BufRead;
 use std::iter;
 
 use arrow_array::ArrayRef;
 use hive_model::{Field, HiveType, Value};
 use hive_planner::{FileTask, LineProfile, Profile, RowGroup, ScanSpec};
 
-use super::codec::Codec;
+use super::codec::{self, Codec};
 use super::lines::{LineReader, Skip, failure};
 use super::ranges::{self, RangeBytes};
 use super::{Column, ColumnBuilder, RowDecoder, row_decoder};
@@ -76,6 +77,11 @@ impl<'a> TextFile<'a> {
         self.sources.iter().zip(self.spec.fetched())
     }
 
+    /// Hive makes rows of any bytes. Those are matched only where there is a Hive to match.
+    fn must_look_plain(&self) -> bool {
+        self.codec.is_none() && !self.spec.rules().is_from_server()
+    }
+
     fn rows(&self, RowGroup { offset, bytes, .. }: RowGroup) -> Result<Rows<'_>, Error> {
         let is_whole = (offset, bytes) == (0, self.file.size());
         let is_valid = |end: &u64| {
@@ -83,7 +89,10 @@ impl<'a> TextFile<'a> {
         };
         let end = offset.checked_add(bytes).filter(|_| bytes > 0).filter(is_valid);
         let range = offset..end.ok_or_else(Error::damaged_split)?;
-        let stored = RangeBytes::new(&self.file, range, self.storage);
+        let mut stored = RangeBytes::new(&self.file, range, self.storage);
+        if is_whole && self.must_look_plain() {
+            codec::check_is_plain(stored.fill_buf().map_err(failure)?)?;
+        }
         let input = match self.codec {
             Some(codec) => codec.decoder(stored).map_err(failure)?,
             None => Box::new(stored),
@@ -178,6 +187,10 @@ impl TaskReader for TextFile<'_> {
         let kept = match self.codec {
             _ if bytes == 0 => Vec::new(),
             None if ranges::is_cut(bytes, self.storage) => {
+                if self.must_look_plain() {
+                    let start = self.file.range(0..bytes.min(codec::LONGEST_SIGNATURE))?;
+                    codec::check_is_plain(&start)?;
+                }
                 ranges::cut(&self.file, self.lines, self.storage)?
             }
             _ => vec![RowGroup { index: 0, offset: 0, rows: 0, bytes }],

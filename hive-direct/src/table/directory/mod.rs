@@ -2,11 +2,13 @@
 
 pub(super) mod files;
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hive_model::{Column, FileFormat};
 use hive_planner::{Deletes, FileTask, Listing, PartitionLocation, Refusal, ScanSpec};
+use percent_encoding::percent_decode_str;
 
 use super::source::TableSource;
 use crate::data_file::DataFile;
@@ -155,6 +157,13 @@ impl TaskOpener for DirectoryOpener<'_> {
 /// counts as empty only inside a table's directory that does exist.
 fn find_partition(location: &str, may_be_missing: bool, storage: &Storage) -> Result<Entry, Error> {
     let found = files::find_location(storage, location)?;
+    if matches!(found, Entry::Missing)
+        && let Ok(Cow::Owned(decoded)) = percent_decode_str(location).decode_utf8()
+        && matches!(storage.find(&decoded), Ok(Entry::Directory(_)))
+    {
+        let reason = "the location is percent-encoded, and the folder's own name is not";
+        return Err(Error::refused(reason).at(location));
+    }
     if matches!(found, Entry::Missing)
         && !may_be_missing
         && !files::is_empty_directory(storage, location)?
