@@ -61,6 +61,13 @@ impl Metastore {
         self.read(|records| records.table(&name))
     }
 
+    /// The record of a table whose files another program is to read. It fails if the catalog keeps
+    /// some of their rows or columns from this user, as Lake Formation may.
+    pub fn unfiltered_table(&self, name: &str) -> Result<TableRecord, Error> {
+        let name = self.qualified(name)?;
+        self.read(|records| records.unfiltered_table(&name))
+    }
+
     /// A table's or view's columns. A Spark datasource table's are those of Spark's schema.
     pub fn describe(&self, table: &str) -> Result<Table, Error> {
         let name = self.qualified(table)?;

@@ -56,7 +56,9 @@ pub use per_process::PerProcess;
 pub use predicate::{ColumnRef, Comparison, Literal, Predicate, col};
 pub use record::{DatabaseRecord, PartitionRecord, Properties, Storage, TableRecord};
 pub use redacted::Redacted;
-pub use resolved::{Answer, PartitionAnswer, PartitionRequest, ResolvedTable, ServerProduct};
+pub use resolved::{
+    Answer, PartitionAnswer, PartitionRequest, PartitionScope, ResolvedTable, ServerProduct,
+};
 pub use server::Server;
 pub use session_traits::{IndexFilter, SessionNeeds, SessionTraits};
 pub use shift::Shift;

@@ -44,14 +44,25 @@ pub struct PartitionRequest<'a> {
     pub table: &'a Table,
     /// The record that the catalog gave for it.
     pub record: &'a TableRecord,
-    /// Partial specifications, which a catalog may use to list fewer names. Each has a value for
-    /// each key, or an empty string for any value. If there are some, `keep` accepts only partitions
-    /// that match one.
-    pub specs: &'a [Vec<String>],
+    /// Where the partitions that `keep` accepts are. A catalog may use it to list fewer names.
+    pub scope: PartitionScope<'a>,
     /// Chooses partitions by name, before their records are fetched.
     pub keep: &'a dyn Fn(&Partition) -> bool,
     /// The most partitions to fetch, for a catalog that needs a statement for each.
     pub max_described: usize,
+}
+
+/// Some of a table's partitions, named by lists that each have a value for each key.
+#[derive(Clone, Copy)]
+pub enum PartitionScope<'a> {
+    /// Every partition.
+    All,
+    /// Those that match one of these partial specifications. An empty string is any value, and the
+    /// others have only letters, digits, `-` and `_`.
+    Matching(&'a [Vec<String>]),
+    /// Those with these values, as an earlier listing spelt them. If one is not found, the catalog
+    /// lists all. Otherwise it counts only these.
+    Listed(&'a [Vec<String>]),
 }
 
 /// The reply to a [`PartitionRequest`].

@@ -394,7 +394,7 @@ fn partitions_are_pruned_counted_and_checked() {
     let case = Case::partitioned(&[]).with(|case| case.request.selection.narrow(col("k").ge(1)));
     assert_eq!(case.scan().metrics().partitions, Some(PartitionCounts { kept: 2, total: 3 }));
 
-    for (values, words) in [(["1", "1"], "share files"), (["1", "one"], "is not a plain int")] {
+    for (values, words) in [(["1", "1"], "share files"), (["1", "1.5"], "is not a plain int")] {
         let mut case = Case::partitioned(&[]);
         let kept = values.map(|value| case.partition(value)).to_vec();
         case.partitions = Some(PartitionAnswer::Given { kept, total: 2 });

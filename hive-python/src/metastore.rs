@@ -113,7 +113,7 @@ impl Metastore {
     /// Returns the name of the table format and the location of its metadata, if the table has
     /// both.
     fn table_format(&self, py: Python<'_>, name: String) -> PyResult<Option<(String, String)>> {
-        let record = self.call(py, move |metastore| metastore.table(&name))?;
+        let record = self.call(py, move |metastore| metastore.unfiltered_table(&name))?;
         let located =
             |format: TableFormat| Some((format.to_string(), format.location_in(&record)?.into()));
         Ok(TableFormat::of(&record).and_then(located))

@@ -128,7 +128,7 @@ def _model_mistakes(operation, body):
     for name, value in body.items():
         shape = operation.input_shape.members[name]
         size = value if isinstance(value, int) else len(value)
-        is_listed = not isinstance(value, list) or set(value) <= set(shape.member.enum)
+        is_listed = not isinstance(value, list) or set(value) <= set(shape.member.enum or value)
         if size > shape.metadata.get("max", size) or not is_listed:
             mistakes.append(f"{operation.name} has a {name} that the model forbids")
     return mistakes

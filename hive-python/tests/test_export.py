@@ -121,6 +121,18 @@ def test_partitions_with_equal_values_give_each_row_once(lab, hive, tmp_path):
     assert ids(tmp_path / "one" / "k=7") == [1, 2]
 
 
+def test_a_direct_export_finds_partitions_whose_values_look_like_patterns(lab, tmp_path):
+    lab.run("CREATE EXTERNAL TABLE patterns (id int) PARTITIONED BY (k string, t timestamp)")
+    values = ["a.c", "abc", "a(", "a_c", "a%c", "a+", "A.C"]
+    partitions = [(f"k='{k}', t='2026-01-31 09:30:00.5'", [at]) for at, k in enumerate(values)]
+    add_partitions(lab, "patterns", partitions)
+    for number, where in enumerate([{"metastore": lab.facts["metastore"]}, {"url": lab.url}]):
+        folder = tmp_path / str(number)
+        hive_reader.connect(**where, local_files=True).export("patterns", folder, route="direct")
+        found = pyarrow.dataset.dataset(folder, partitioning="hive").to_table().sort_by("id")
+        assert found["k"].to_pylist() == values
+
+
 @pytest.mark.parametrize("route", ["hs2", "direct"])
 def test_resume_adds_only_the_missing_partitions(lab, quarters, route, tmp_path):
     proxy = lab.proxy()

@@ -1,5 +1,6 @@
 """Tables in Glue, which moto plays. `test_glue_faults.py` has the scripted replies."""
 
+import gzip
 import json
 from datetime import datetime
 from subprocess import STDOUT
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.orc
 import pyarrow.parquet as pq
 import pytest
-from glue import ACCOUNT, SECRET, TOKEN, storage
+from glue import ACCOUNT, SECRET, TOKEN, failure, storage
 from hive_reader import UnsupportedError
 from lab import output, python
 
@@ -152,6 +153,84 @@ def test_records_as_athena_spark_and_the_api_leave_them(glue, lake, tmp_path):
     text = storage(tmp_path / "text", "id int, tags array<string>", "text", delimiters)
     glue.create_table("default.crawled", text, Parameters={"skip.header.line.count": "1"})
     assert read(lake, "crawled") == [{"id": 1, "tags": ["a", "b"]}]
+
+
+def test_a_crawlers_partitions_are_read_by_their_columns_names(glue, lake, tmp_path):
+    found = {
+        "moved": ("name string, id bigint", {"name": ["a"], "id": [1]}),
+        "narrow": ("id int", {"id": pa.array([2], pa.int32())}),
+        "later": ("id bigint, note string", {"id": [3], "note": ["c"]}),
+    }
+    table = storage(tmp_path, "id bigint, note string, name string")
+    glue.create_table("default.drifted", table, "k string")
+    glue.add_partitions(
+        "default.drifted",
+        {
+            (k,): storage(write(tmp_path / k, pa.table(rows)), declared)
+            for k, (declared, rows) in found.items()
+        },
+    )
+    assert read(lake, "drifted") == [
+        {"id": 1, "note": None, "name": "a", "k": "moved"},
+        {"id": 2, "note": None, "name": None, "k": "narrow"},
+        {"id": 3, "note": "c", "name": None, "k": "later"},
+    ]
+    renamed = storage(write(tmp_path / "renamed"), "id bigint, old string")
+    glue.add_partitions("default.drifted", {("renamed",): renamed})
+    with pytest.raises(UnsupportedError, match="`note` is string in the table but `old`"):
+        read(lake, "drifted")
+
+    by_position = {"parquet.column.index.access": "true"}
+    renamed = storage(tmp_path / "renamed", "id bigint, new string", "parquet", by_position)
+    glue.create_table("default.by_position", renamed)
+    assert read(lake, "by_position")[0] == {"id": 1, "new": "a"}
+
+
+def test_text_takes_its_tables_types_and_never_another_columns_name(glue, lake, tmp_path):
+    def text(name, declared):
+        (tmp_path / name).mkdir(exist_ok=True)
+        (tmp_path / name / "data").write_text("1,007\n")
+        return storage(tmp_path / name, declared, "text", {"field.delim": ","})
+
+    glue.create_table("default.retyped", text(".", COLUMNS), "k string")
+    narrow, moved = text("a", "id int, name bigint"), text("b", "name string, id bigint")
+    glue.add_partitions("default.retyped", {("a",): narrow, ("b",): moved})
+    assert read(lake, "retyped", filter="k = 'a'") == [{"id": 1, "name": "007", "k": "a"}]
+    with pytest.raises(UnsupportedError, match="`name` has another position"):
+        read(lake, "retyped")
+
+
+def test_what_would_give_rows_of_junk_or_none_is_named(glue, lake, tmp_path):
+    (tmp_path / "data").write_bytes(gzip.compress(b"1,a\n"))
+    text = storage(tmp_path, COLUMNS, "text", {"field.delim": ","})
+    glue.create_table("default.packed", text, Parameters={"compressionType": "gzip"})
+    in_ranges = hive_reader.connect("glue://", local_files=True, split_size=8)
+    for connection in [lake, in_ranges]:
+        with pytest.raises(hive_reader.Error, match="gzip, and its name does not end in .gz"):
+            read(connection, "packed")
+
+    glue.create_table("default.headed", {**text, "Parameters": {"skip.header.line.count": "1"}})
+    with pytest.raises(UnsupportedError, match="only its storage descriptor has skip.header"):
+        read(lake, "headed")
+
+    write(tmp_path / "k=a b")
+    glue.create_table("default.encoded", storage(tmp_path, COLUMNS), "k string")
+    glue.add_partitions("default.encoded", {("a b",): storage(tmp_path / "k=a%20b", COLUMNS)})
+    with pytest.raises(UnsupportedError, match="percent-encoded"):
+        read(lake, "encoded")
+
+
+def test_an_export_lists_the_partitions_once(glue, lake, tmp_path):
+    glue.create_table("default.daily", storage(tmp_path, COLUMNS), "day date")
+    days = ["2026-01-30", "2026-01-31", "nan"]
+    glue.add_partitions(
+        "default.daily", {(day,): storage(write(tmp_path / day), COLUMNS) for day in days}
+    )
+    assert lake.export("daily", tmp_path / "out", route="direct").rows == 6
+    assert len(glue.bodies("GetPartitions")) == 1
+    denied = failure("AccessDeniedException")
+    glue.script = lambda action, _: denied if action == "GetPartition" else None
+    assert lake.export("daily", tmp_path / "again", route="direct").rows == 6
 
 
 def test_iceberg_delta_and_hudi_are_read_by_their_own_metadata(lab, glue, lake, tmp_path):

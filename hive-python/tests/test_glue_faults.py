@@ -6,6 +6,7 @@ import time
 import hive_reader
 import pytest
 from glue import TOKEN, columns, failure, storage
+from hive_reader.ray import MetastoreCatalog
 from werkzeug import Response
 
 pytest_plugins = ["glue_fixtures"]
@@ -121,6 +122,9 @@ def test_lake_formation_must_say_that_it_hides_nothing(glue, tmp_path):
     ]:
         with pytest.raises(hive_reader.UnsupportedError, match="Lake Formation"):
             explain({"Table": table}, reply)
+    glue.script = in_turn({"Table": table}, failure("PermissionTypeMismatchException"))
+    with pytest.raises(hive_reader.UnsupportedError, match="Lake Formation"):
+        MetastoreCatalog("glue://").resolve("t", reader="iceberg")
     with pytest.raises(hive_reader.UnsupportedError, match="row-level security"):
         explain({"Table": {**TABLE, "RLSProperties": {"DefaultRLSPolicy": "own"}}})
     target = {"CatalogId": "2", "DatabaseName": "d", "Name": "u"}

@@ -16,7 +16,7 @@ impl Options {
     ) -> Result<(Answer<LockedTable>, Option<Lease>), Error> {
         let lock = || {
             let (mut metastore, resolved) = (self.metastore(interrupt)?, request.record);
-            let (lease, locked) = metastore.lock_for_read(resolved, request.specs, request.keep)?;
+            let (lease, locked) = metastore.lock_for_read(resolved, request.scope, request.keep)?;
             // The table may have been replaced while the lock was awaited, and HiveServer2 may have
             // another metastore.
             let stored = metastore.table(&resolved.name)?;

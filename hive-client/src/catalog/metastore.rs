@@ -89,7 +89,7 @@ impl Catalog for MetastoreCatalog<'_> {
 
     fn partitions(&mut self, request: PartitionRequest<'_>) -> Result<PartitionAnswer, Error> {
         let (kept, total) =
-            self.client().partitions_where(request.record, request.specs, request.keep)?;
+            self.client().partitions_where(request.record, request.scope, request.keep)?;
         Ok(PartitionAnswer::Given { kept, total })
     }
 

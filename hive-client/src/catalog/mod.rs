@@ -34,7 +34,7 @@ impl Options {
         }
         #[cfg(feature = "glue")]
         if let Some(glue) = Glue::of(self, interrupt)? {
-            return Ok(Box::new(glue::GlueCatalog { options: self, glue }));
+            return Ok(Box::new(glue::GlueCatalog::new(self, glue)));
         }
         Ok(Box::new(MetastoreCatalog::new(self, interrupt)?))
     }

@@ -1,6 +1,8 @@
 //! The calls that read records, which the Hive metastore and Glue both answer.
 
-use hive_model::{DatabaseRecord, Partition, PartitionRecord, Table, TableName, TableRecord};
+use hive_model::{
+    DatabaseRecord, Partition, PartitionRecord, PartitionScope, Table, TableName, TableRecord,
+};
 use hs2_auth::Interrupt;
 
 use crate::{Error, Metastore, Options};
@@ -20,22 +22,28 @@ pub trait Records {
     /// The record of a table or view.
     fn table(&mut self, name: &TableName) -> Result<TableRecord, Error>;
 
+    /// The record of a table whose files another program is to read. It fails if the catalog keeps
+    /// some of their rows or columns from this user, as Lake Formation may.
+    fn unfiltered_table(&mut self, name: &TableName) -> Result<TableRecord, Error> {
+        self.table(name)
+    }
+
     /// The columns of a table or view.
     fn describe(&mut self, name: &TableName) -> Result<Table, Error>;
 
     /// The partitions that `keep` accepts, sorted by their values, and the number of all. Glue
-    /// counts only those that it lists for the `specs`.
+    /// counts only those that it lists for the `scope`.
     fn partitions_where(
         &mut self,
         record: &TableRecord,
-        specs: &[Vec<String>],
+        scope: PartitionScope,
         keep: &dyn Fn(&Partition) -> bool,
     ) -> Result<(Vec<PartitionRecord>, usize), Error>;
 
     /// All of a table's partitions, sorted by their values.
     fn partitions(&mut self, name: &TableName) -> Result<Vec<PartitionRecord>, Error> {
         let record = self.table(name)?;
-        Ok(self.partitions_where(&record, &[], &|_| true)?.0)
+        Ok(self.partitions_where(&record, PartitionScope::All, &|_| true)?.0)
     }
 }
 
@@ -74,9 +82,9 @@ impl Records for Metastore {
     fn partitions_where(
         &mut self,
         record: &TableRecord,
-        specs: &[Vec<String>],
+        scope: PartitionScope,
         keep: &dyn Fn(&Partition) -> bool,
     ) -> Result<(Vec<PartitionRecord>, usize), Error> {
-        Metastore::partitions_where(self, record, specs, keep)
+        Metastore::partitions_where(self, record, scope, keep)
     }
 }

@@ -13,7 +13,9 @@ mod table_name;
 mod unique_id;
 mod version;
 
-use hive_model::{DatabaseRecord, Partition, PartitionRecord, Table, TableName, TableRecord};
+use hive_model::{
+    DatabaseRecord, Partition, PartitionRecord, PartitionScope, Table, TableName, TableRecord,
+};
 use hs2_auth::Interrupt;
 use hs2_proto::metastore::generated as wire;
 
@@ -86,23 +88,22 @@ impl Metastore {
     /// partitioned.
     pub fn partitions(&mut self, name: &TableName) -> Result<Vec<PartitionRecord>, Error> {
         let record = self.table(name)?;
-        Ok(self.partitions_where(&record, &[], &|_| true)?.0)
+        Ok(self.partitions_where(&record, PartitionScope::All, &|_| true)?.0)
     }
 
     /// Like [`Metastore::partitions`], but fetches only the partitions that `keep` accepts. It also
-    /// returns the total number of partitions in the table. `specs` are as in
-    /// [`PartitionRequest`](hive_model::PartitionRequest).
+    /// returns the total number of partitions in the table.
     pub fn partitions_where(
         &mut self,
         record: &TableRecord,
-        specs: &[Vec<String>],
+        scope: PartitionScope,
         keep: &dyn Fn(&Partition) -> bool,
     ) -> Result<(Vec<PartitionRecord>, usize), Error> {
         if record.partition_keys.is_empty() {
             let summary = format!("{} is not partitioned", subject(&record.name));
             return Err(ServerError::from_summary(Cause::Other, &summary).into());
         }
-        let (names, total) = self.kept_partition_names(record, specs, keep)?;
+        let (names, total) = self.kept_partition_names(record, scope, keep)?;
         Ok((self.partitions_named(record, &names)?, total))
     }
 
@@ -110,13 +111,17 @@ impl Metastore {
     fn kept_partition_names(
         &mut self,
         record: &TableRecord,
-        specs: &[Vec<String>],
+        scope: PartitionScope,
         keep: &dyn Fn(&Partition) -> bool,
     ) -> Result<(Vec<String>, usize), Error> {
         if record.partition_keys.is_empty() {
             return Ok((Vec::new(), 0));
         }
-        let narrowed = (!specs.is_empty()).then(|| self.names_matching(&record.name, specs));
+        let narrowed = match scope {
+            PartitionScope::All => None,
+            PartitionScope::Matching(specs) => Some(self.names_and_total(&record.name, specs)),
+            PartitionScope::Listed(known) => self.names_of(&record.name, known).transpose(),
+        };
         let (mut names, total) = match narrowed {
             // Hive 1 cannot count partitions, and other metastores may lack either method.
             None | Some(Err(Error::Server(_) | Error::Protocol(hs2_proto::Error::Refused(_)))) => {
@@ -133,15 +138,38 @@ impl Metastore {
     }
 
     /// The sorted names of the partitions that match a partial specification, and the number of all.
-    fn names_matching(
+    fn names_and_total(
         &mut self,
         name: &TableName,
         specs: &[Vec<String>],
     ) -> Result<(Vec<String>, usize), Error> {
-        let ((database, table), mut names) = (database_and_table(name), Vec::new());
-        let count =
-            wire::GetNumPartitionsByFilterArgs::new(database.clone(), table.clone(), String::new());
+        let (database, table) = database_and_table(name);
+        let count = wire::GetNumPartitionsByFilterArgs::new(database, table, String::new());
         let total = self.client.call(&count, &subject(name))?;
+        Ok((self.names_matching(name, specs)?, total.max(0) as usize))
+    }
+
+    /// The names of the partitions with these values, and their number. The metastore takes a value
+    /// for a pattern, which may match others or miss its own, so this is `None` unless all are found.
+    fn names_of(
+        &mut self,
+        name: &TableName,
+        known: &[Vec<String>],
+    ) -> Result<Option<(Vec<String>, usize)>, Error> {
+        let mut names = self.names_matching(name, known)?;
+        names.retain(|name| {
+            let found = Partition::from_name(name).map(|it| it.values).unwrap_or_default();
+            known.iter().any(|values| found.iter().map(|(_, value)| value).eq(values))
+        });
+        Ok((names.len() == known.len()).then_some((names, known.len())))
+    }
+
+    fn names_matching(
+        &mut self,
+        name: &TableName,
+        specs: &[Vec<String>],
+    ) -> Result<Vec<String>, Error> {
+        let ((database, table), mut names) = (database_and_table(name), Vec::new());
         for spec in specs {
             let arguments = wire::GetPartitionNamesPsArgs::new(
                 database.clone(),
@@ -154,7 +182,7 @@ impl Metastore {
         // A database that ignores letter case gives a name for several specifications.
         names.sort();
         names.dedup();
-        Ok((names, total.max(0) as usize))
+        Ok(names)
     }
 
     fn partitions_named(

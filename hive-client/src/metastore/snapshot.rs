@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hive_model::{LockedTable, Partition, TableName, TableRecord, TransactionSnapshot, ValidIds};
+use hive_model::{
+    LockedTable, Partition, PartitionScope, TableName, TableRecord, TransactionSnapshot, ValidIds,
+};
 use hs2_auth::Interrupt;
 use hs2_proto::metastore::generated as wire;
 
@@ -27,17 +29,17 @@ impl Metastore {
     pub fn lock_for_read(
         &mut self,
         record: &TableRecord,
-        specs: &[Vec<String>],
+        scope: PartitionScope,
         keep: &dyn Fn(&Partition) -> bool,
     ) -> Result<(Lease, LockedTable), Error> {
         let name = &record.name;
-        let mut locked = self.kept_partition_names(record, specs, keep)?.0;
+        let mut locked = self.kept_partition_names(record, scope, keep)?.0;
         for _ in 0..MAX_ATTEMPTS {
             let lease = self.open_transaction(name)?;
             self.lock_shared(&lease, name, &locked)?;
             let snapshot = self.snapshot(&lease, name)?;
             // A write in the snapshot may have added partitions since they were first listed.
-            let (names, total_partitions) = self.kept_partition_names(record, specs, keep)?;
+            let (names, total_partitions) = self.kept_partition_names(record, scope, keep)?;
             let known: BTreeSet<_> = locked.iter().collect();
             if names.iter().all(|name| known.contains(name)) {
                 let partitions = self.partitions_named(record, &names)?;

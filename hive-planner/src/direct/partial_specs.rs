@@ -10,14 +10,9 @@ use super::spec::ScanSpec;
 /// Each specification takes a round trip.
 const MAX_SPECS: usize = 8;
 
-/// See [`PartitionRequest::specs`](hive_model::PartitionRequest::specs). `known` has the stored values
-/// of the wanted partitions, if an earlier listing gave them. Those match whatever a key's type.
-pub(crate) fn partial_specs(spec: &ScanSpec, known: &[Vec<String>]) -> Vec<Vec<String>> {
-    let names_some = |values: &Vec<String>| values.iter().any(|value| is_plain(value));
-    if (1..=MAX_SPECS).contains(&known.len()) && known.iter().all(names_some) {
-        let or_any = |value: &String| if is_plain(value) { value.clone() } else { String::new() };
-        return known.iter().map(|values| values.iter().map(or_any).collect()).collect();
-    }
+/// See [`PartitionScope::Matching`](hive_model::PartitionScope::Matching). There are none if any
+/// partition may be wanted.
+pub(crate) fn partial_specs(spec: &ScanSpec) -> Vec<Vec<String>> {
     let Filter::And(conjuncts) = spec.filter() else { return Vec::new() };
     let mut specs = vec![Vec::new()];
     for key in spec.keys() {

@@ -17,6 +17,7 @@ pub(crate) fn parse(key: &Field, text: &str) -> Result<Option<Value>, Refusal> {
     };
     let integer = |bits: u32| exact(0, 1 << (bits - 1)).filter(|_| !text.contains(['.', 'e', 'E']));
     let is_numeral = text::decimal(text.as_bytes(), 0).is_some();
+    let is_float = matches!(key.hive_type, HiveType::Float | HiveType::Double);
     let value = match key.hive_type {
         HiveType::String => Some(Value::Text(text.into())),
         HiveType::Varchar(length) => Some(Value::Text(cut(length))),
@@ -28,6 +29,8 @@ pub(crate) fn parse(key: &Field, text: &str) -> Result<Option<Value>, Refusal> {
         },
         HiveType::Binary => None,
         _ if text == DEFAULT_PARTITION => return Ok(None),
+        // No release finds a number or a day in a word, such as the `nan` that pandas leaves.
+        _ if !is_float && !text.contains(char::is_numeric) => return Ok(None),
         HiveType::TinyInt => integer(8),
         HiveType::SmallInt => integer(16),
         HiveType::Int => integer(32),

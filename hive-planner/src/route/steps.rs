@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use hive_model::{
     Answer, Column, FileFormat, LockedTable, PartitionAnswer, PartitionRecord, PartitionRequest,
-    Properties, ResolvedTable, Table, TableKind, TableRecord, TransactionSnapshot,
+    PartitionScope, Properties, ResolvedTable, Table, TableKind, TableRecord, TransactionSnapshot,
 };
 
 use super::decision::Decision;
@@ -236,11 +236,16 @@ impl<'r> AwaitingPartitions<'r> {
 
     /// Also returns the number of partitions that were left out for the limit.
     fn ask<T>(&self, fetch: impl FnOnce(PartitionRequest<'_>) -> T) -> (T, usize) {
-        let matched = Cell::new(0);
+        let (matched, specs) = (Cell::new(0), partial_specs(&self.spec));
+        let scope = match &self.request.selection.known_partitions[..] {
+            [] if specs.is_empty() => PartitionScope::All,
+            [] => PartitionScope::Matching(&specs),
+            known => PartitionScope::Listed(known),
+        };
         let answer = fetch(PartitionRequest {
             table: self.spec.table(),
             record: &self.record,
-            specs: &partial_specs(&self.spec, &self.request.selection.known_partitions),
+            scope,
             keep: &|partition| {
                 self.spec.keeps_partition(&partition.values)
                     && matched.replace(matched.get() + 1) < self.wanted

@@ -95,6 +95,20 @@ fn typed_keys(suite: &mut Suite) -> Result<()> {
         ))?;
         suite.check(table, expect, &[]);
     }
+    for (number, key) in ["int", "bigint", "decimal(5,2)", "date", "timestamp"].iter().enumerate() {
+        let table = format!("worded_keys_{number}");
+        let location = suite.place("parquet", &format!("{table}/k=nan"))?;
+        suite.declare(
+            &table,
+            "id int",
+            &format!("PARTITIONED BY (k {key}) STORED AS parquet"),
+            &table,
+        )?;
+        suite.run(&format!(
+            "SET hive.typecheck.on.insert=false; ALTER TABLE {table} ADD PARTITION (k='nan') LOCATION '{location}'"
+        ))?;
+        suite.check(&table, Rows(3), &["k IS NULL", "k IS NOT NULL"]);
+    }
     Ok(())
 }
 

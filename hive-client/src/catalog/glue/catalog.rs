@@ -4,7 +4,7 @@ use hive_model::{
     Answer, Partition, PartitionAnswer, PartitionRequest, Properties, ResolvedTable, TableName,
 };
 
-use super::{Glue, columns_of};
+use super::{Glue, columns_of, drift};
 use crate::catalog::{Catalog, CatalogEntry, Handover, Records};
 use crate::{Error, Options};
 
@@ -12,10 +12,20 @@ use crate::{Error, Options};
 /// subdirectories count. With nothing assumed, every timestamp that Spark wrote would be refused.
 const DEFAULTS: [(&str, &str); 2] =
     [("system:user.timezone", "UTC"), ("hive.execution.engine", "tez")];
+/// Hive, Athena and Spark all find Parquet's columns by name, unless the table has this key.
+const PARQUET_BY_POSITION: &str = "parquet.column.index.access";
 
 pub(crate) struct GlueCatalog<'a> {
-    pub(crate) options: &'a Options,
-    pub(crate) glue: Glue,
+    options: &'a Options,
+    glue: Glue,
+    /// Whether the table that was last resolved has [`PARQUET_BY_POSITION`].
+    has_own_matching: bool,
+}
+
+impl<'a> GlueCatalog<'a> {
+    pub(crate) fn new(options: &'a Options, glue: Glue) -> Self {
+        GlueCatalog { options, glue, has_own_matching: false }
+    }
 }
 
 impl Catalog for GlueCatalog<'_> {
@@ -44,6 +54,9 @@ impl Catalog for GlueCatalog<'_> {
         let (record, refusal) = self.glue.table_to_read(&name).map_err(|error| {
             error.suggesting(name.table(), || self.glue.tables(name.database()?).ok())
         })?;
+        self.has_own_matching = [&record.properties, &record.storage.serde_properties]
+            .iter()
+            .any(|properties| properties.contains_key(PARQUET_BY_POSITION));
         let (columns, record) = match (refusal, columns_of(&record)) {
             (Some(reason), _) => (Answer::Declined(reason.clone()), Answer::Declined(reason)),
             (None, Ok(table)) => (Answer::Given(table.columns), Answer::Given(record)),
@@ -54,16 +67,22 @@ impl Catalog for GlueCatalog<'_> {
 
     fn settings(&mut self, keys: &[&'static str]) -> Result<Answer<Properties>, Error> {
         let mut settings = self.options.configured_settings(keys)?;
-        for (key, value) in DEFAULTS.into_iter().filter(|(key, _)| keys.contains(key)) {
+        let by_name = (!self.has_own_matching).then_some((PARQUET_BY_POSITION, "false"));
+        for (key, value) in
+            DEFAULTS.into_iter().chain(by_name).filter(|(key, _)| keys.contains(key))
+        {
             settings.entry(key.into()).or_insert(value.into());
         }
         Ok(Answer::Given(settings))
     }
 
     fn partitions(&mut self, request: PartitionRequest<'_>) -> Result<PartitionAnswer, Error> {
-        let (kept, total) =
-            self.glue.partitions_where(request.record, request.specs, request.keep)?;
-        Ok(PartitionAnswer::Given { kept, total })
+        let (mut kept, total) =
+            self.glue.partitions_where(request.record, request.scope, request.keep)?;
+        Ok(match kept.iter_mut().try_for_each(|it| drift::align(it, request.record)) {
+            Ok(()) => PartitionAnswer::Given { kept, total },
+            Err(reason) => PartitionAnswer::Declined(reason),
+        })
     }
 
     fn hand_over(&mut self) -> Handover {

@@ -19,7 +19,7 @@ const VALUE_WORDS: [&str; 8] = [
 ];
 
 /// An expression that is true of every partition that matches one of the `specs`, which are as in
-/// [`PartitionRequest`](hive_model::PartitionRequest). Glue documents no quoting, so a name or a
+/// [`PartitionScope`](hive_model::PartitionScope). Glue documents no quoting, so a name or a
 /// value that would need any is left out.
 pub(super) fn of(keys: &[Column], specs: &[Vec<String>]) -> Option<String> {
     let is_made_of = |text: &str, signs: &str| {

@@ -1,10 +1,11 @@
 //! AWS Glue's Data Catalog, which is only read.
 //!
-//! Five calls are needed, so they are signed and sent here. AWS's generated client for Glue has
+//! Few calls are needed, so they are signed and sent here. AWS's generated client for Glue has
 //! hundreds, and would take minutes to build.
 
 mod catalog;
 mod client;
+mod drift;
 mod endpoint;
 mod expression;
 mod failure;
@@ -14,7 +15,9 @@ mod wire;
 
 use std::collections::HashSet;
 
-use hive_model::{DatabaseRecord, Partition, PartitionRecord, Table, TableName, TableRecord};
+use hive_model::{
+    DatabaseRecord, Partition, PartitionRecord, PartitionScope, Table, TableName, TableRecord,
+};
 use hs2_auth::Interrupt;
 use serde_json::{Value, json};
 
@@ -62,6 +65,21 @@ impl Glue {
         Ok(reply.table)
     }
 
+    fn partitions_of(
+        &mut self,
+        table: &TableRecord,
+        known: &[Vec<String>],
+    ) -> Result<Vec<PartitionRecord>, Error> {
+        let fetch = |values: &Vec<String>| {
+            let mut request = table_request(&table.name, "TableName");
+            request["PartitionValues"] = json!(values);
+            let reply: wire::PartitionReply =
+                self.client.call("GetPartition", request, &subject(&table.name))?;
+            reply.partition.record(table)
+        };
+        known.iter().map(fetch).collect()
+    }
+
     fn names(&mut self, action: &str, mut request: Value, of: &str) -> Result<Vec<String>, Error> {
         request["MaxResults"] = NAMES_IN_A_PAGE.into();
         request["AttributesToGet"] = json!(["NAME"]);
@@ -96,6 +114,13 @@ impl Records for Glue {
         Ok(self.stored_table(name)?.record(name))
     }
 
+    fn unfiltered_table(&mut self, name: &TableName) -> Result<TableRecord, Error> {
+        match self.table_to_read(name)? {
+            (record, None) => Ok(record),
+            (_, Some(reason)) => Err(Error::Unsupported(format!("{}: {reason}", subject(name)))),
+        }
+    }
+
     fn describe(&mut self, name: &TableName) -> Result<Table, Error> {
         columns_of(&self.table(name)?).map_err(Error::Unsupported)
     }
@@ -103,7 +128,7 @@ impl Records for Glue {
     fn partitions_where(
         &mut self,
         record: &TableRecord,
-        specs: &[Vec<String>],
+        scope: PartitionScope,
         keep: &dyn Fn(&Partition) -> bool,
     ) -> Result<(Vec<PartitionRecord>, usize), Error> {
         let subject = subject(&record.name);
@@ -114,6 +139,25 @@ impl Records for Glue {
         if let Some(reason) = refusals::of_projection(record) {
             return Err(Error::Unsupported(format!("{subject}: {reason}")));
         }
+        let specs = match scope {
+            PartitionScope::All => &[],
+            PartitionScope::Matching(specs) => specs,
+            PartitionScope::Listed(known) => match self.partitions_of(record, known) {
+                Ok(mut kept) => {
+                    kept.retain(|found| keep(&found.partition));
+                    return Ok((kept, known.len()));
+                }
+                // The partition may be gone, or the identity may have the right only to list.
+                Err(error)
+                    if [Cause::NotFound, Cause::Forbidden, Cause::Other]
+                        .into_iter()
+                        .any(|it| error.is_caused_by(it)) =>
+                {
+                    known
+                }
+                Err(error) => return Err(error),
+            },
+        };
         // A partition may come twice, if the table changes between pages or the list starts again.
         let (mut kept, mut seen) = (Vec::new(), HashSet::new());
         let mut list = |expression: Option<&str>| {

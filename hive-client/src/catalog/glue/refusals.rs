@@ -1,12 +1,13 @@
 //! The tables in Glue whose files do not stand for the rows that the user is to see.
 
-use hive_model::{Column, ErrorKind, TableKind, TableRecord};
+use hive_model::{Column, ErrorKind, FileFormat, TableKind, TableRecord};
 use serde_json::json;
 
 use super::client::Client;
 use super::{subject, table_request, wire};
 use crate::Error;
 
+const HEADER_LINES: &str = "skip.header.line.count";
 const FILTERED: &str = "Lake Formation filters its rows or columns for this identity, and a read \
                         of its files would bypass that";
 
@@ -26,6 +27,11 @@ pub(super) fn of_table(
         format!("`{}` is both a column and a partition key; remove the column in Glue", key.name)
     } else if let Some(reason) = of_projection(record) {
         reason.into()
+    } else if has_hidden_header(stored, record) {
+        format!(
+            "only its storage descriptor has {HEADER_LINES}, which Hive does not look at; put that \
+             in the table's own parameters"
+        )
     } else if stored.rls_properties.as_ref().is_some_and(|rls| rls.default_rls_policy.is_some()) {
         "it has a policy of row-level security, and a read of its files would bypass that".into()
     } else if stored.is_registered_with_lake_formation == Some(true) {
@@ -34,6 +40,14 @@ pub(super) fn of_table(
         return Ok(None);
     };
     Ok(Some(reason))
+}
+
+fn has_hidden_header(stored: &wire::Table, record: &TableRecord) -> bool {
+    let count = stored.storage_descriptor.as_ref().and_then(|it| it.parameter(HEADER_LINES));
+    count.is_some_and(|count| count.trim() != "0")
+        && FileFormat::of(&record.storage).is_some_and(|format| format.is_text())
+        && record.property(HEADER_LINES).is_none()
+        && !record.storage.serde_properties.contains_key(HEADER_LINES)
 }
 
 pub(super) fn of_projection(record: &TableRecord) -> Option<&'static str> {

@@ -81,6 +81,12 @@ pub(super) struct RlsProperties {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
+pub(super) struct PartitionReply {
+    pub(super) partition: Partition,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
 pub(super) struct Partition {
     pub(super) values: Vec<String>,
     storage_descriptor: Option<StorageDescriptor>,
@@ -95,6 +101,7 @@ pub(super) struct StorageDescriptor {
     input_format: Option<String>,
     output_format: Option<String>,
     serde_info: Option<SerdeInfo>,
+    parameters: Parameters,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -187,6 +194,11 @@ impl Partition {
 }
 
 impl StorageDescriptor {
+    /// One of the descriptor's own parameters, which Glue's jobs read and Hive does not.
+    pub(super) fn parameter(&self, key: &str) -> Option<&str> {
+        self.parameters.as_ref()?.get(key)?.as_deref()
+    }
+
     fn storage(self) -> Storage {
         let (mut storage, serde) = (Storage::default(), self.serde_info.unwrap_or_default());
         storage.columns = columns(self.columns);

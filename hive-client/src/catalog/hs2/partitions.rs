@@ -1,6 +1,6 @@
 //! Fetching the partitions of a table that HiveServer2 described.
 
-use hive_model::{PartitionAnswer, PartitionRequest};
+use hive_model::{Partition, PartitionAnswer, PartitionRequest, PartitionScope};
 use hs2_auth::Interrupt;
 
 use super::declined::{declined_reason, summary};
@@ -11,10 +11,26 @@ pub(super) fn describe_each(
     session: &mut Session,
     request: PartitionRequest<'_>,
 ) -> Result<PartitionAnswer, Error> {
-    let mut partitions = match session.partitions(&request.table.name) {
-        Ok(partitions) => partitions,
-        Err(error) => return declined_reason(error).map(PartitionAnswer::Declined),
-    };
+    if let PartitionScope::Listed(known) = request.scope {
+        let keys = || request.record.partition_keys.iter().map(|key| key.name.clone());
+        let named = |values: &Vec<String>| Partition::new(keys().zip(values.clone()).collect());
+        if let given @ PartitionAnswer::Given { .. } =
+            describe(session, request, known.iter().map(named).collect())?
+        {
+            return Ok(given);
+        }
+    }
+    match session.partitions(&request.table.name) {
+        Ok(partitions) => describe(session, request, partitions),
+        Err(error) => declined_reason(error).map(PartitionAnswer::Declined),
+    }
+}
+
+fn describe(
+    session: &mut Session,
+    request: PartitionRequest<'_>,
+    mut partitions: Vec<Partition>,
+) -> Result<PartitionAnswer, Error> {
     let total = partitions.len();
     partitions.retain(request.keep);
     if partitions.len() > request.max_described {
@@ -46,7 +62,7 @@ pub(super) fn from_metastore(
             let reason = "the metastore's table is not HiveServer2's, as their locations differ";
             return Ok(PartitionAnswer::Declined(reason.into()));
         }
-        let (kept, total) = metastore.partitions_where(&stored, request.specs, request.keep)?;
+        let (kept, total) = metastore.partitions_where(&stored, request.scope, request.keep)?;
         Ok(PartitionAnswer::Given { kept, total })
     };
     let answer = fetch();

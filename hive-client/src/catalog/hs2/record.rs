@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use hive_model::{Column, Table, TableName, TableRecord};
+use hive_model::{Column, PartitionScope, Table, TableName, TableRecord};
 use hs2_auth::Interrupt;
 
 use crate::{Error, Options, Session};
@@ -50,7 +50,7 @@ fn is_same_table(
         stored_columns.map(name_and_type).eq(table.columns.iter().map(name_and_type));
     let is_first = Cell::new(true);
     let sample = options.records(interrupt).ok().and_then(|mut metastore| {
-        metastore.partitions_where(stored, &[], &|_| is_first.take()).ok()?.0.pop()
+        metastore.partitions_where(stored, PartitionScope::All, &|_| is_first.take()).ok()?.0.pop()
     });
     let Some(sample) = sample.filter(|_| has_same_columns) else { return Ok(false) };
     let mut compare = || {
