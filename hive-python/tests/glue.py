@@ -27,6 +27,7 @@ FORMATS = {
         _HIVE + "ql.io.parquet.serde.ParquetHiveSerDe",
     ),
     "orc": (_HIVE + "ql.io.orc.OrcInputFormat", _HIVE + "ql.io.orc.OrcSerde"),
+    "json": ("org.apache.hadoop.mapred.TextInputFormat", "org.apache.hive.hcatalog.data.JsonSerDe"),
     "text": ("org.apache.hadoop.mapred.TextInputFormat", _HIVE + "serde2.lazy.LazySimpleSerDe"),
 }
 

@@ -193,11 +193,48 @@ def test_text_takes_its_tables_types_and_never_another_columns_name(glue, lake, 
         return storage(tmp_path / name, declared, "text", {"field.delim": ","})
 
     glue.create_table("default.retyped", text(".", COLUMNS), "k string")
-    narrow, moved = text("a", "id int, name bigint"), text("b", "name string, id bigint")
-    glue.add_partitions("default.retyped", {("a",): narrow, ("b",): moved})
+    declared = {"a": "id int, name bigint", "b": "name string, id bigint", "c": "id double"}
+    glue.add_partitions("default.retyped", {(k,): text(k, it) for k, it in declared.items()})
     assert read(lake, "retyped", filter="k = 'a'") == [{"id": 1, "name": "007", "k": "a"}]
-    with pytest.raises(UnsupportedError, match="`name` has another position"):
-        read(lake, "retyped")
+    for k, words in [("b", "`name` has another position"), ("c", "but `id` double")]:
+        with pytest.raises(UnsupportedError, match=words):
+            read(lake, "retyped", filter=f"k = '{k}'")
+
+    header = {"skip.header.line.count": "1"}
+    glue.create_table("default.mixed", text(".", COLUMNS), "k string", Parameters=header)
+    glue.add_partitions("default.mixed", {("a",): text("a", "col0 bigint, col1 string")})
+    with pytest.raises(UnsupportedError, match="differ on skip.header.line.count"):
+        read(lake, "mixed")
+
+
+def test_json_is_read_by_name_and_never_cut_short(glue, lake, tmp_path):
+    def lines(name, declared, text=None):
+        (tmp_path / name).mkdir(exist_ok=True)
+        if text:
+            (tmp_path / name / "data").write_text(text)
+        return storage(tmp_path / name, declared, "json")
+
+    glue.create_table("default.events", lines(".", "id int, who struct<a:double,b:int>"), "k int")
+    partitions = {
+        ("1",): lines("1", "who struct<a:int>, id int", '{"who": {"a": 2}, "id": 1}'),
+        ("2",): lines("2", "id bigint", '{"id": 4294967297}'),
+        ("3",): lines("3", "id int", '{"id": 1}{"id": 2}'),
+    }
+    glue.add_partitions("default.events", partitions)
+    assert read(lake, "events", filter="k = 1") == [{"id": 1, "who": {"a": 2, "b": None}, "k": 1}]
+    for k, words in [(2, "but `id` bigint"), (3, "several objects")]:
+        with pytest.raises(hive_reader.Error, match=words):
+            read(lake, "events", filter=f"k = {k}")
+
+
+def test_what_only_hive_would_trip_over_is_read(glue, lake, tmp_path):
+    rows = pa.table({"id": [1], "name": ["a"], "x": pa.array([2**24 + 1], pa.int32())})
+    declared = "id long, name VARCHAR, x double"
+    glue.create_table("default.loose", storage(tmp_path, declared), "_k string")
+    glue.add_partitions(
+        "default.loose", {("[a]?",): storage(write(tmp_path / "_k=[a]?", rows), declared)}
+    )
+    assert read(lake, "loose") == [{"id": 1, "name": "a", "x": 2**24 + 1, "_k": "[a]?"}]
 
 
 def test_what_would_give_rows_of_junk_or_none_is_named(glue, lake, tmp_path):
@@ -213,11 +250,25 @@ def test_what_would_give_rows_of_junk_or_none_is_named(glue, lake, tmp_path):
     with pytest.raises(UnsupportedError, match="only its storage descriptor has skip.header"):
         read(lake, "headed")
 
-    write(tmp_path / "k=a b")
+    glue.create_table("default.quoted", text, Parameters={"areColumnsQuoted": "true"})
+    with pytest.raises(UnsupportedError, match="give it OpenCSVSerde"):
+        read(lake, "quoted")
+
     glue.create_table("default.encoded", storage(tmp_path, COLUMNS), "k string")
-    glue.add_partitions("default.encoded", {("a b",): storage(tmp_path / "k=a%20b", COLUMNS)})
-    with pytest.raises(UnsupportedError, match="percent-encoded"):
-        read(lake, "encoded")
+    for k, folder, location in [("a", "k=a b", "k=a%20b"), ("b", "k=10%3A00", "k=10:00")]:
+        write(tmp_path / folder)
+        misnamed = storage(f"file:{tmp_path / location}", COLUMNS)
+        glue.add_partitions("default.encoded", {(k,): misnamed})
+        with pytest.raises(UnsupportedError, match="percent-encoded"):
+            read(lake, "encoded", filter=f"k = '{k}'")
+
+    glue.create_table("default.flagged", storage(tmp_path, COLUMNS), "k boolean")
+    null = {("__HIVE_DEFAULT_PARTITION__",): storage(tmp_path / "k=a b", COLUMNS)}
+    glue.add_partitions("default.flagged", null)
+    with pytest.raises(UnsupportedError, match="has a NULL, which Hive reads as true"):
+        read(lake, "flagged")
+    with pytest.raises(UnsupportedError, match="k=__HIVE_DEFAULT_PARTITION__"):
+        read(hive_reader.connect("glue://", show_server_message=True), "flagged")
 
 
 def test_an_export_lists_the_partitions_once(glue, lake, tmp_path):

@@ -156,11 +156,17 @@ fn locate(
             continue;
         };
         let column = own_columns.and_then(|columns| columns.get(position));
-        // Hive cascades nothing if the same statement is repeated, so that is no remedy.
         if let Some(own) = column.filter(|own| !is_read_as(format, own, field, spec)) {
+            // Hive cascades nothing if the same statement is repeated, so that is no remedy.
+            let advice = match spec.rules().has_hive() {
+                true => {
+                    ", as after ALTER TABLE without CASCADE; use route hs2, or ALTER TABLE ... \
+                         PARTITION (...) CHANGE COLUMN"
+                }
+                false => "; leave that column out, or make the two agree in the catalog",
+            };
             return Err(Refusal::new(format!(
-                "column `{}` is {} in the table but `{}` {} in a partition, as after ALTER TABLE \
-                 without CASCADE; use route hs2, or ALTER TABLE ... PARTITION (...) CHANGE COLUMN",
+                "column `{}` is {} in the table but `{}` {} in a partition{advice}",
                 field.name, field.hive_type, own.name, own.type_name
             )));
         }

@@ -28,9 +28,10 @@ impl Refusal {
         Refusal { detail: Some(detail), ..self }
     }
 
-    /// The library's own message, if one is attached.
+    /// The library's own message if one is attached, or else the path if `Display` masks it.
     pub fn detail(&self) -> Option<&Redacted> {
-        self.detail.as_ref()
+        let is_masked = |place: &&Redacted| place.reveal().contains('=');
+        self.detail.as_ref().or(self.place.as_ref().filter(is_masked))
     }
 
     /// The reason with its path unmasked.

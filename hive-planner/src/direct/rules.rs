@@ -91,9 +91,10 @@ impl Rules {
         Rules { from_server: false, settings }
     }
 
-    /// Whether a HiveServer2 gave the settings.
-    pub fn is_from_server(&self) -> bool {
-        self.from_server
+    /// Whether there is a Hive whose rows are to be matched, faults included. With Glue alone there
+    /// is none, so a row that only a fault of Hive's would give is an error.
+    pub fn has_hive(&self) -> bool {
+        self.from_server || self.settings.contains_key(Rules::VERSION)
     }
 
     /// The major, minor and patch version of the Hive whose rows are to be matched.

@@ -1,6 +1,6 @@
 //! What a direct read must produce, before any file is chosen.
 
-use hive_model::{Column, Field, Filter, Table, Value};
+use hive_model::{Column, DEFAULT_PARTITION, Field, Filter, HiveType, Table, Value};
 
 use super::partition::PartitionLocation;
 use super::partition_value;
@@ -129,6 +129,13 @@ impl ScanSpec {
     }
 
     fn parse_key(&self, key: &Field, text: &str) -> Result<Option<Value>, Refusal> {
+        if key.hive_type == HiveType::Boolean && text == DEFAULT_PARTITION && !self.rules.has_hive()
+        {
+            return Err(Refusal::new(format!(
+                "partition key `{}` has a NULL, which Hive reads as true; declare the key a string",
+                key.name
+            )));
+        }
         let value = partition_value::parse(key, text)?;
         let refusal =
             value.as_ref().and_then(|it| release::of_partition_value(&self.rules, key, it));

@@ -12,7 +12,7 @@ pub(super) enum Catalog {
 
 /// The tables that each catalog alone may refuse, with text that the refusal must contain.
 const MAY_REFUSE: &[(Catalog, &str, &[&str])] = &[
-    // DESCRIBE cannot name a partition whose value has a quote, is NULL, or is a padded number.
+    // DESCRIBE cannot name a partition whose value has a quote, is NULL, or is not plain.
     (
         Catalog::HiveServer2,
         "name the metastore too",
@@ -22,6 +22,11 @@ const MAY_REFUSE: &[(Catalog, &str, &[&str])] = &[
             "typed_keys_parquet",
             "typed_keys_orc",
             "padded_keys",
+            "worded_keys_0",
+            "worded_keys_1",
+            "worded_keys_2",
+            "worded_keys_3",
+            "worded_keys_4",
         ],
     ),
     // The remaining tables depend on HiveServer2's settings, which the metastore does not know.

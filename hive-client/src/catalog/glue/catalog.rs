@@ -79,7 +79,8 @@ impl Catalog for GlueCatalog<'_> {
     fn partitions(&mut self, request: PartitionRequest<'_>) -> Result<PartitionAnswer, Error> {
         let (mut kept, total) =
             self.glue.partitions_where(request.record, request.scope, request.keep)?;
-        Ok(match kept.iter_mut().try_for_each(|it| drift::align(it, request.record)) {
+        let max_nesting = self.options.read().max_nesting;
+        Ok(match kept.iter_mut().try_for_each(|it| drift::align(it, request.record, max_nesting)) {
             Ok(()) => PartitionAnswer::Given { kept, total },
             Err(reason) => PartitionAnswer::Declined(reason),
         })

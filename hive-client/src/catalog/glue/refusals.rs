@@ -7,7 +7,7 @@ use super::client::Client;
 use super::{subject, table_request, wire};
 use crate::Error;
 
-const HEADER_LINES: &str = "skip.header.line.count";
+pub(super) const HEADER_LINES: &str = "skip.header.line.count";
 const FILTERED: &str = "Lake Formation filters its rows or columns for this identity, and a read \
                         of its files would bypass that";
 
@@ -32,6 +32,10 @@ pub(super) fn of_table(
             "only its storage descriptor has {HEADER_LINES}, which Hive does not look at; put that \
              in the table's own parameters"
         )
+    } else if FileFormat::of(&record.storage) == Some(FileFormat::Delimited)
+        && record.property("areColumnsQuoted") == Some("true")
+    {
+        "it has areColumnsQuoted, but its SerDe knows no quotes; give it OpenCSVSerde".into()
     } else if stored.rls_properties.as_ref().is_some_and(|rls| rls.default_rls_policy.is_some()) {
         "it has a policy of row-level security, and a read of its files would bypass that".into()
     } else if stored.is_registered_with_lake_formation == Some(true) {

@@ -242,7 +242,14 @@ impl fmt::Display for TargetTable {
 
 fn columns(stored: Option<Vec<Column>>) -> Vec<hive_model::Column> {
     let convert = |Column { name, r#type, comment }| {
-        let mut column = hive_model::Column::new(name.to_lowercase(), r#type.unwrap_or_default());
+        let declared = r#type.unwrap_or_default();
+        // Glue checks no type, and its jobs and Athena leave these two, which Hive lacks.
+        let type_name = match &*declared.to_lowercase() {
+            "long" => "bigint",
+            "varchar" => "string",
+            _ => &declared,
+        };
+        let mut column = hive_model::Column::new(name.to_lowercase(), type_name);
         column.comment = non_empty(comment);
         column
     };

@@ -32,6 +32,7 @@ struct Dialect<'a> {
 struct Decoder<'a> {
     dialect: Dialect<'a>,
     columns: Members<'a>,
+    has_hive: bool,
 }
 
 pub(super) fn decoder<'a>(
@@ -40,7 +41,8 @@ pub(super) fn decoder<'a>(
 ) -> Result<Box<dyn RowDecoder + 'a>, Error> {
     let is_old_java = spec.rules().version().is_none_or(|version| version < [4, 2, 0]);
     let dialect = Dialect { profile, release: Release::of(spec)?, is_old_java };
-    Ok(Box::new(Decoder { dialect, columns: Members::new(&profile.columns) }))
+    let (columns, has_hive) = (Members::new(&profile.columns), spec.rules().has_hive());
+    Ok(Box::new(Decoder { dialect, columns, has_hive }))
 }
 
 impl RowDecoder for Decoder<'_> {
@@ -75,7 +77,14 @@ impl Decoder<'_> {
             };
         };
         let repeated_keys = if profile.coerces { RepeatedKeys::Merged } else { RepeatedKeys::Kept };
-        match parser::parse(line, repeated_keys).map_err(Error::undecodable)? {
+        let (value, rest) = parser::parse(line, repeated_keys).map_err(Error::undecodable)?;
+        // Firehose writes a whole file so, unless it is told to end each record with a line break.
+        if !self.has_hive && rest.contains(&b'{') {
+            return Err(Error::undecodable(
+                "a line of JSON has several objects; each needs a line",
+            ));
+        }
+        match value {
             Json::Null if profile.coerces && !profile.is_hcatalog => Ok(Vec::new()),
             Json::Object(entries) => {
                 self.columns.convert(entries, &self.dialect).map_err(|(column, fault)| match column

@@ -36,10 +36,14 @@ pub(super) enum RepeatedKeys {
     Merged,
 }
 
-/// Parses the first value of `line`. Hive never looks at what follows it.
-pub(super) fn parse(line: &[u8], repeated_keys: RepeatedKeys) -> Result<Json<'_>, Malformed> {
+/// Parses the first value of `line`. It also returns what follows, which Hive never looks at.
+pub(super) fn parse(
+    line: &[u8],
+    repeated_keys: RepeatedKeys,
+) -> Result<(Json<'_>, &[u8]), Malformed> {
     let text = simdutf8::basic::from_utf8(line).ok();
-    Parser { line, text, at: 0, repeated_keys }.value(0)
+    let mut parser = Parser { line, text, at: 0, repeated_keys };
+    Ok((parser.value(0)?, &line[parser.at..]))
 }
 
 struct Parser<'a> {

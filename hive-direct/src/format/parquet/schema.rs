@@ -174,7 +174,8 @@ impl Writer<'_> {
             (_, NONE | INT_8 | INT_16 | INT_32 | INT_64 | UINT_8 | UINT_16 | UINT_32 | UINT_64)
                 if is_integer =>
             {
-                StoredType::Integer { as_double: physical == Physical::INT64 }
+                let as_double = physical == Physical::INT64 || !self.rules.has_hive();
+                StoredType::Integer { as_double }
             }
             // The library reads a wider decimal as another Arrow type.
             (_, DECIMAL)

@@ -12,11 +12,14 @@ const OTHER_EXTENSIONS: [&str; 8] = ["lz4", "lzo", "lzo_deflate", "br", "xz", "l
 const MAX_SNAPPY_CHUNK: usize = 64 << 20;
 
 /// How files start that are no text, with what each is.
-const SIGNATURES: [(&[u8], &str); 6] = [
+const SIGNATURES: [(&[u8], &str); 9] = [
     (b"\x1f\x8b\x08", "gzip, and its name does not end in .gz"),
     (b"\x28\xb5\x2f\xfd", "Zstandard, and its name does not end in .zst"),
     (b"BZh91AY&SY", "bzip2, and its name does not end in .bz2"),
     (b"\xff\x06\0\0sNaPpY", "Snappy, and is not framed as Hadoop frames it"),
+    (b"\x78\x9c", "zlib, and its name does not end in .deflate"),
+    (b"\xff\xfe", "in UTF-16"),
+    (b"\xfe\xff", "in UTF-16"),
     (b"PK\x03\x04", "a zip archive"),
     (b"PAR1\x15", "Parquet"),
 ];

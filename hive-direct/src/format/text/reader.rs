@@ -79,7 +79,7 @@ impl<'a> TextFile<'a> {
 
     /// Hive makes rows of any bytes. Those are matched only where there is a Hive to match.
     fn must_look_plain(&self) -> bool {
-        self.codec.is_none() && !self.spec.rules().is_from_server()
+        self.codec.is_none() && !self.spec.rules().has_hive()
     }
 
     fn rows(&self, RowGroup { offset, bytes, .. }: RowGroup) -> Result<Rows<'_>, Error> {

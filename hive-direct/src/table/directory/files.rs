@@ -1,6 +1,7 @@
 //! Which files under a location are the table's, by Hive's rules.
 
 use hive_planner::Rules;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use crate::error::Error;
 use crate::storage::{Directory, Entry, FileVersion, Storage};
@@ -11,6 +12,9 @@ const MAX_DEPTH: usize = 32;
 const OTHER_FORMATS: [(&str, &str); 2] = [("_delta_log", "Delta"), (".hoodie", "Hudi")];
 /// Hive's ORC reader gives directories with these prefixes a meaning in any table.
 const TRANSACTIONAL: [&str; 3] = ["base_", "delta_", "delete_delta_"];
+/// What Hive escapes in a partition's value, of the signs that are common there.
+const HIVE_ESCAPES: &AsciiSet =
+    &CONTROLS.add(b':').add(b'#').add(b'%').add(b'=').add(b'\'').add(b'"').add(b'?').add(b'*');
 
 /// Which subdirectories of a location Hive reads.
 #[derive(Clone, Copy)]
@@ -27,16 +31,32 @@ impl<'a> From<&'a Rules> for Subfolders<'a> {
 }
 
 /// What is at a table's or a partition's location.
-pub(super) fn find_location(storage: &Storage, location: &str) -> Result<Entry, Error> {
+pub(super) fn find_location(
+    storage: &Storage,
+    location: &str,
+    rules: &Rules,
+) -> Result<Entry, Error> {
     let refused = |reason: &str| Err(Error::refused(reason).at(location));
     let location = location.trim_end_matches('/');
-    if location.contains(['*', '?', '[', '{', '\\']) {
+    if rules.has_hive() && location.contains(['*', '?', '[', '{', '\\']) {
         return refused("Hive may take the location for a pattern");
     }
-    if location.rsplit('/').next().is_some_and(is_hidden) {
+    if rules.has_hive() && location.rsplit('/').next().is_some_and(is_hidden) {
         return refused("the location's own name is a hidden one");
     }
     find(storage, location)
+}
+
+/// Whether a location that is missing names a folder once its escapes are removed, or Hive's added.
+pub(super) fn exists_under_other_escapes(storage: &Storage, location: &str) -> bool {
+    let escape = |part: &str| match part.split_once('=') {
+        Some((key, value)) => format!("{key}={}", utf8_percent_encode(value, HIVE_ESCAPES)),
+        None => part.into(),
+    };
+    let escaped = location.split('/').map(escape).collect::<Vec<_>>().join("/");
+    [percent_decode_str(location).decode_utf8_lossy().into_owned(), escaped]
+        .iter()
+        .any(|other| other != location && matches!(storage.find(other), Ok(Entry::Directory(_))))
 }
 
 /// The data files in and under `folder`, in the order of their paths. `listing` is what is directly

@@ -2,13 +2,11 @@
 
 pub(super) mod files;
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hive_model::{Column, FileFormat};
-use hive_planner::{Deletes, FileTask, Listing, PartitionLocation, Refusal, ScanSpec};
-use percent_encoding::percent_decode_str;
+use hive_planner::{Deletes, FileTask, Listing, PartitionLocation, Refusal, Rules, ScanSpec};
 
 use super::source::TableSource;
 use crate::data_file::DataFile;
@@ -61,7 +59,7 @@ impl DirectoryTable {
             let list_partition = |partition: &Arc<PartitionLocation>| {
                 let location = &partition.location;
                 let may_be_missing = has_directory && location.starts_with(&inside);
-                match find_partition(location, may_be_missing, storage)? {
+                match find_partition(location, may_be_missing, spec.rules(), storage)? {
                     Entry::Missing => Ok(Vec::new()),
                     found => tasks_in(partition, found, threads.div_ceil(wave.len()))
                         .map_err(|error| error.or_at(location)),
@@ -155,13 +153,15 @@ impl TaskOpener for DirectoryOpener<'_> {
 
 /// Hive reads a missing directory as empty. Here it may as well mean the wrong disk or cluster, so it
 /// counts as empty only inside a table's directory that does exist.
-fn find_partition(location: &str, may_be_missing: bool, storage: &Storage) -> Result<Entry, Error> {
-    let found = files::find_location(storage, location)?;
-    if matches!(found, Entry::Missing)
-        && let Ok(Cow::Owned(decoded)) = percent_decode_str(location).decode_utf8()
-        && matches!(storage.find(&decoded), Ok(Entry::Directory(_)))
-    {
-        let reason = "the location is percent-encoded, and the folder's own name is not";
+fn find_partition(
+    location: &str,
+    may_be_missing: bool,
+    rules: &Rules,
+    storage: &Storage,
+) -> Result<Entry, Error> {
+    let found = files::find_location(storage, location, rules)?;
+    if matches!(found, Entry::Missing) && files::exists_under_other_escapes(storage, location) {
+        let reason = "the location and its folder's name differ in what is percent-encoded";
         return Err(Error::refused(reason).at(location));
     }
     if matches!(found, Entry::Missing)
