@@ -4,7 +4,7 @@
 //! it does not know, such as a quoted name or a file that is not UTF-8. That can leave a profile
 //! without its role, and so with another identity. No INI crate has Python's rule on indentation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -80,7 +80,7 @@ fn parse(
     file: &str,
     name_of: fn(&str) -> String,
 ) -> Result<BTreeMap<String, Section>, Error> {
-    let mut sections = BTreeMap::<String, Section>::new();
+    let (mut sections, mut headings) = (BTreeMap::<String, Section>::new(), BTreeSet::new());
     // The last key is kept with its indentation, because a deeper line continues its value.
     let (mut name, mut last_key) = (None, None::<(String, usize)>);
     for (number, whole) in (1..).zip(encoding_rs::UTF_8.decode(contents).0.lines()) {
@@ -92,8 +92,10 @@ fn parse(
         }
         if let Some((heading, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             let name = name.insert(name_of(heading.trim())).clone();
-            let twice = |it: &mut Section| it.problem = Some(error("the section is there twice"));
-            sections.entry(name).and_modify(twice).or_default();
+            // Of two spellings of one name, such as `default` and `profile default`, the later wins.
+            let problem = (!headings.insert(heading.to_string()))
+                .then(|| error("the section is there twice"));
+            sections.insert(name, Section { problem, ..Section::default() });
             last_key = None;
             continue;
         }

@@ -78,7 +78,7 @@ impl Profile {
         Err(Error::new(ErrorKind::Authentication, message))
     }
 
-    /// Why the library may have failed on this profile, if it asks for what that cannot do.
+    /// What to try if the library fails on this profile.
     pub(crate) fn advice(&self) -> Option<&'static str> {
         let all = |key| self.chain.iter().filter_map(move |(_, values)| values.get(key));
         Some(if all("mfa_serial").chain(all("login_session")).next().is_some() {
@@ -88,6 +88,9 @@ impl Profile {
             "rename the sso-session with only letters, digits and hyphens, and log in again"
         } else if all("sso_role_name").next().is_some() {
             "try `aws sso login`"
+        } else if all("credential_process").next().is_some() {
+            "its output is not shown, so run it to see why; it must print AWS's JSON, with any \
+             Expiration as in RFC 3339"
         } else {
             return None;
         })
@@ -144,9 +147,12 @@ impl Profile {
         for (heading, values) in profiles.chain(self.others.iter().map(|(a, b)| (a.clone(), b))) {
             text += &format!("[{heading}]\n");
             for (key, value) in values {
-                let is_name = ["source_profile", "sso_session", "services"].contains(&key.as_str());
-                text +=
-                    &format!("{key} = {}\n", if is_name { escaped(value) } else { value.clone() });
+                let value = match key.as_str() {
+                    "source_profile" | "sso_session" | "services" => escaped(value),
+                    "credential_process" if cfg!(unix) => for_shell(value),
+                    _ => value.clone(),
+                };
+                text += &format!("{key} = {value}\n");
             }
         }
         text
@@ -215,6 +221,17 @@ fn with_one_source(name: &str, files: &Files) -> Result<Option<Values>, Error> {
     Ok(Some(values))
 }
 
+/// AWS's command splits a process's words itself, but its library gives them to `sh`, which would
+/// expand `$` and stop at `&`. The library also takes a `#` or `;` after a space for a comment.
+fn for_shell(command: &str) -> String {
+    let quoted = |word: &String| {
+        format!("'{}'", word.replace('\'', r"'\''").replace('#', "''#").replace(';', "'';"))
+    };
+    // A quote that is never closed is left for the shell to fail on.
+    shlex::split(command)
+        .map_or("'".into(), |words| words.iter().map(quoted).collect::<Vec<_>>().join(" "))
+}
+
 fn checked(section: Option<&Section>) -> Result<Option<&Values>, Error> {
     section.map(|it| it.problem.clone().map_or(Ok(&it.values), Err)).transpose()
 }
@@ -258,12 +275,14 @@ mod tests {
 
     #[test]
     fn sources_are_ranked_as_botocore_ranks_them() {
-        let (process, sso) = ("credential_process = run\n", "sso_role_name = r\nsso_session = s\n");
+        let (process, sso) =
+            ("credential_process = 'run'\n", "sso_role_name = r\nsso_session = s\n");
         let stale = "aws_access_key_id = old\naws_session_token = old\n";
         for (config, credentials, due) in [
             (process, KEYS, KEYS),
             (&format!("{process}{KEYS}"), "", process),
             (stale, KEYS, KEYS),
+            (&format!("{process}[profile default]\n{KEYS}"), "", KEYS),
             ("login_session = l\nsso_start_url = u\n", KEYS, KEYS),
             (&format!("credential_process =\n{KEYS}aws_session_token =\n"), "", KEYS),
             (&format!("{sso}sso_region = old\n"), KEYS, sso),
@@ -281,6 +300,15 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
+    fn a_process_gets_its_arguments_as_they_were_written() {
+        let command = for_shell(r#"printf [%s] a?b=1&c svc$HOME "team #2" "it's" x;y"#);
+        let printed = std::process::Command::new("sh").args(["-c", &command]).output().unwrap();
+        assert_eq!(printed.stdout, b"[a?b=1&c][svc$HOME][team #2][it's][x;y]");
+        assert!(!command.contains(" #"));
+    }
+
+    #[test]
     fn nested_settings_stay_nested() {
         let config = "[profile p]\nservices = s\n[services s]\ns3 = \n  endpoint_url = u\n";
         assert_eq!(text("p", config.as_bytes(), ""), Ok(config.into()));
@@ -290,7 +318,7 @@ mod tests {
     fn an_ambiguous_line_is_named_and_not_quoted() {
         for (config, due) in [
             ("region = a", "line 1: a heading such as [default] must come first"),
-            ("[default]\n[profile default]", "line 2: the section is there twice"),
+            ("[default]\n[default]", "line 2: the section is there twice"),
             ("[default]\nrole_arn = a\nrole_arn = b", "line 3: the key has had another value"),
             ("[default]\nexport A=secret", "line 2: it is not of the form key = value"),
             (

@@ -94,8 +94,13 @@ fn hive_site() -> String {
 }
 
 fn cli(arguments: &[&str]) -> (i32, String) {
+    cli_with(&[], arguments)
+}
+
+fn cli_with(variables: &[(&str, &str)], arguments: &[&str]) -> (i32, String) {
     let (mut command, lab) = (Command::new(env!("CARGO_BIN_EXE_hive-reader")), &LAB.1);
-    command.env_clear().args(["--url", &lab.server.url(), "--show-server-message"]);
+    command.env_clear().envs(variables.iter().copied());
+    command.args(["--url", &lab.server.url(), "--show-server-message"]);
     command.args(["--metastore", &format!("127.0.0.1:{}", lab.metastore_port)]);
     let output = command.args(arguments).output().unwrap();
     (
@@ -260,6 +265,14 @@ fn storage_that_cannot_be_read_is_refused_and_its_identity_is_named() -> Result<
         code == 0 && said.contains("with a shared access signature") && !said.contains("sig="),
         "{said}"
     );
+
+    let options =
+        Store::Azure.options(Store::Azure.port()).map(|it| format!("--storage-option={it}"));
+    let explain =
+        ["explain", "guarded_azure", "--route", "direct", &options[0], &options[1], &options[2]];
+    let another = [("AZURE_STORAGE_ACCOUNT_NAME", "another"), ("AZURE_STORAGE_SAS_TOKEN", "sig=1")];
+    let (code, said) = cli_with(&another, &explain);
+    assert!(code == 0 && said.contains("with an account key in the site files"), "{said}");
 
     let wrong = "--storage-option=azure_storage_account_key=aHVudGVyMg==";
     let (code, said) = Store::Azure.cli(&["read", "guarded_azure", "--route", "direct", wrong]);

@@ -59,7 +59,7 @@ impl User {
             &format!(
                 "[profile role]\nrole_arn = {ROLE}\nsource_profile = sales\n\
                  [profile process]\ncredential_process = cat {keys}\n\
-                 [profile failing]\ncredential_process = echo hunter2 >&2 && exit 3\n\
+                 [profile failing]\ncredential_process = sh -c 'echo hunter2 >&2 && exit 3'\n\
                  [profile garbled]\ncredential_process = echo '{{\"Version\": \"hunter2\", 1 hunter2'\n\
                  [profile sso]\nsso_start_url = https://lab.example/start\nsso_region = eu-west-1\n\
                  sso_account_id = 123456789012\nsso_role_name = reader\n"
@@ -152,6 +152,9 @@ fn each_source_of_the_chain_is_used_in_its_turn() -> Result<()> {
         &["--storage-option", "aws_profile=sales"],
         "the profile `sales` (keys)",
     );
+    let role_option = format!("role_arn={ROLE}");
+    let source = format!("{role}, assumed with keys in the AWS_* variables");
+    user.reads_as(&keys, &["--storage-option", &role_option], &source);
     // The instance's role under `object_store`'s own setting still works.
     let option = format!("metadata_endpoint={}", user.issuer.url);
     user.reads_as(&[], &["--storage-option", &option], "the instance's role");

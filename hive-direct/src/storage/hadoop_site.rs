@@ -103,9 +103,14 @@ fn named(options: &StorageOptions) -> Option<&str> {
 pub(super) fn paths(options: &StorageOptions) -> Vec<PathBuf> {
     let hive_site = named(options).or(options.settings.get(HIVE_SITE).map(|it| &**it.reveal()));
     let hive_site = hive_site.map(PathBuf::from);
-    let in_home = || Some(PathBuf::from(env::var_os("HADOOP_HOME")?).join("etc/hadoop"));
+    // A file of variables that was saved on Windows leaves a CR on each.
+    let variable = |name| {
+        let value = env::var(name).ok()?;
+        Some(value.trim()).filter(|path| !path.is_empty()).map(PathBuf::from)
+    };
+    let in_home = || Some(variable("HADOOP_HOME")?.join("etc/hadoop"));
     let beside = || Some(hive_site.as_ref()?.parent()?.into());
-    let folder = env::var_os("HADOOP_CONF_DIR").map(PathBuf::from).or_else(in_home).or_else(beside);
+    let folder = variable("HADOOP_CONF_DIR").or_else(in_home).or_else(beside);
     let hadoop = folder.iter().flat_map(|it| [it.join("core-site.xml"), it.join("hdfs-site.xml")]);
     hadoop.chain(hive_site).collect()
 }

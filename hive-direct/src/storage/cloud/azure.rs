@@ -25,10 +25,15 @@ const MANAGED_IDENTITY: &str = "the machine's managed identity";
 type SiteIdentity = (&'static str, Vec<(Key, Option<String>)>);
 
 pub(super) fn connect(authority: &str, inputs: &Inputs) -> Result<Connection, Error> {
-    let given = Given::<Key>::new("AZURE_", inputs.options);
+    let mut given = Given::<Key>::new("AZURE_", inputs.options);
+    let (container, host) = authority.split_once('@').unwrap_or((authority, ""));
+    // One account's key or signature is of no use at another, whose owner must not see it.
+    let account = host.split_once('.').map(|(account, _)| account);
+    if account.zip(given.get(Key::AccountName)).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b)) {
+        [Key::AccessKey, Key::SasKey].into_iter().for_each(|key| given.forget_variable(key));
+    }
     let own = own_identity(&given);
     inputs.check_site(own.is_some())?;
-    let (container, host) = authority.split_once('@').unwrap_or((authority, ""));
     let site = if own.is_none() { site_identity(&inputs.site, container, host)? } else { None };
     let identity = own.or(site.as_ref().map(|(kind, _)| format!("{kind} in the site files")));
     let identity = identity.unwrap_or(MANAGED_IDENTITY.into());

@@ -42,6 +42,10 @@ impl<Key: FromStr + Hash + Eq + Copy> Given<Key> {
         self.options.contains_key(&key)
     }
 
+    pub(super) fn forget_variable(&mut self, key: Key) {
+        self.variables.remove(&key);
+    }
+
     /// Where `key` is set, in words.
     pub(super) fn origin(&self, key: Key) -> String {
         match self.is_option(key) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use hive_aws::{Credentials, Identity, Settings};
+use hive_aws::{Credentials, Identity, Role, Settings};
 use hive_model::ErrorKind;
 use object_store::CredentialProvider;
 use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey as Key, AwsCredential};
@@ -166,7 +166,16 @@ fn own_signer(given: &Given<Key>, inputs: &Inputs) -> Result<(Option<Signer>, Se
         };
     }
     let role = ROLE_OPTIONS.iter().find(|(key, _)| given.is_option(*key));
-    let signer = if settings.keys.is_some() || settings.profile.is_some() {
+    let has_own = settings.keys.is_some() || settings.profile.is_some();
+    // `object_store` knows a role only as a web identity's, and would otherwise pass over it.
+    if given.is_option(Key::RoleArn) && (has_own || given.get(Key::WebIdentityTokenFile).is_none())
+    {
+        let (mut role, get) = (Role::default(), |key| given.get(key).map(String::from));
+        role.arn = get(Key::RoleArn).unwrap_or_default();
+        (role.session_name, role.sts_endpoint) = (get(Key::RoleSessionName), get(Key::StsEndpoint));
+        settings.role = Some(role);
+    }
+    let signer = if has_own || settings.role.is_some() {
         Some(Signer::Aws)
     } else if let Some((_, source)) = role {
         Some(Signer::ObjectStore(format!("{source} in the storage options")))
