@@ -31,9 +31,9 @@ pub(crate) fn run() -> Result<()> {
     cross.cargo(&format!("zigbuild {LEAN}"), ARM)?;
     cross.cargo(&format!("zigbuild {LEAN},kerberos"), WINDOWS)?;
     // The wheel's crate holds the command and the ADBC driver too.
-    cross.cargo("check --package hive-python", WINDOWS)?;
+    cross.cargo("check --package hive-python --features direct", WINDOWS)?;
     // The bindings to GSSAPI and Cyrus SASL need Apple's SDK, which only a Mac may have.
-    cross.cargo("check --package hive-python --no-default-features", MACOS)?;
+    cross.cargo("check --package hive-python --no-default-features --features direct", MACOS)?;
     cross.add_process_prng()?;
 
     python::test(&["hive-python/tests/on_demand/check_platforms.py".into()])
