@@ -1,7 +1,7 @@
 //! Tests the tables that are not plain Parquet or ORC on remote stores, where listings and ranges
 //! of bytes go through other code than on a local disk.
 
-use crate::{ROWS, STORES, cli, create, hive, refused, run};
+use crate::{ROWS, STORES, cli, create, refused, run};
 
 #[track_caller]
 fn verify(table: &str, rows: usize) {
@@ -32,8 +32,7 @@ fn a_transactional_table_loses_its_deleted_rows() {
         verify(&format!("{database}.t"), 4000);
     }
     let metastore = format!("127.0.0.1:{}", STORES.lab.metastore_port);
-    let partition = hive().metastore().unwrap().partitions("managed_s3.t").unwrap().remove(0);
-    let folder = partition.storage.location.unwrap().replace("s3a://", "");
-    STORES.minio.put(&format!("{folder}/base_0000002_$folder$"), "/dev/null".as_ref()).unwrap();
+    let marker = "lake/managed_s3/t/k=plain/base_0000002_$folder$";
+    STORES.minio.put(marker, "/dev/null".as_ref()).unwrap();
     refused("managed_s3.t", &["--metastore", &metastore], "only EMR's marker shows");
 }
