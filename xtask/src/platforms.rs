@@ -36,7 +36,7 @@ pub(crate) fn run() -> Result<()> {
     cross.cargo("check --package hive-python --no-default-features --features direct", MACOS)?;
     cross.add_process_prng()?;
 
-    python::test(&["hive-python/tests/on_demand/check_platforms.py".into()])
+    python::test_on_demand(&["platforms"])
 }
 
 struct Cross {

@@ -98,6 +98,14 @@ pub(crate) fn test(arguments: &[String]) -> Result<()> {
     pytest(&with_wheel()?, arguments)
 }
 
+/// Runs each of these checks in a process of its own, since Ray and moto keep state in theirs.
+pub(crate) fn test_on_demand(checks: &[&str]) -> Result<()> {
+    let python = with_wheel()?;
+    checks.iter().try_for_each(|name| {
+        pytest(&python, &[format!("hive-python/tests/on_demand/check_{name}.py")])
+    })
+}
+
 /// Writes the listings that `test_api.py` compares.
 pub(crate) fn update_listings() -> Result<()> {
     let mut pytest = Command::new(with_wheel()?);
@@ -108,7 +116,7 @@ pub(crate) fn update_listings() -> Result<()> {
 /// Runs SQLAlchemy's own dialect suite, and tests the dialect with other releases and programs.
 pub(crate) fn test_dialect() -> Result<()> {
     cargo::build("quick-lab")?;
-    test(&["hive-python/tests/on_demand/check_sqlalchemy_suite.py".into()])?;
+    test_on_demand(&["sqlalchemy_suite"])?;
     let scratch = tempfile::tempdir()?;
     let wheel = format!("{}[sqlalchemy]", unoptimised_wheel(scratch.path())?.display());
     for (libraries, tests) in DIALECT_CHECKS {

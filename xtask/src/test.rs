@@ -41,7 +41,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
         lint_features()?;
         release::run()?;
         python::test_installs()?;
-        let checks = [
+        python::test_on_demand(&[
             "aws_identity",
             "cluster",
             "beeline",
@@ -52,8 +52,7 @@ pub(crate) fn run(full: bool) -> Result<()> {
             "write_formats",
             "write_faults",
             "iceberg_kerberos",
-        ];
-        python::test(&checks.map(|name| format!("hive-python/tests/on_demand/check_{name}.py")))?;
+        ])?;
         python::test_dialect()?;
         machine::run(&mut cargo::command(
             "test --locked --workspace --test differential --test large_catalog --test other_versions -- --nocapture",
