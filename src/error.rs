@@ -43,7 +43,8 @@ impl Error {
         self.0.table_state
     }
 
-    /// The server's whole message, or that of a table format's library. It may quote SQL and rows.
+    /// The server's whole message, that of a table format's library, or a partition's path that the
+    /// error masks. It may quote SQL and rows.
     pub fn server_message(&self) -> Option<&str> {
         self.0.server_message.as_ref().map(|message| message.reveal().as_str())
     }
@@ -135,7 +136,7 @@ impl fmt::Display for Error {
             Some(message) if self.0.show_server_message => {
                 write!(f, "\nthe server said: {message}")
             }
-            Some(_) => f.write_str("; show_server_message=true shows the server's whole message"),
+            Some(_) => f.write_str("; show_server_message=true shows more"),
             None => Ok(()),
         }
     }
