@@ -75,7 +75,8 @@ def test_only_the_wanted_rows_and_columns_cross_the_wire(lab, rows):
 def test_a_partition_that_the_filter_rules_out_is_not_opened(hive, days, rows, route):
     sql = "SELECT id, day FROM t WHERE day > DATE '2026-01-30' AND id % 2 = 0"
     assert rows(hive, days, sql, route) == [(2, date(2026, 1, 31))]
-    with pytest.raises(Exception, match=r"(?i)gzip|the server"):
+    cause = "compressed text is cut short" if route == "direct" else "(?i)gzip|the server"
+    with pytest.raises(Exception, match=cause):
         rows(hive, days, "SELECT sum(id) FROM t", route)
 
 
