@@ -158,6 +158,9 @@ fn each_source_of_the_chain_is_used_in_its_turn() -> Result<()> {
     // The instance's role under `object_store`'s own setting still works.
     let option = format!("metadata_endpoint={}", user.issuer.url);
     user.reads_as(&[], &["--storage-option", &option], "the instance's role");
+    let both = ["--storage-option", &option, "--storage-option", &role_option];
+    let (code, said) = user.cli(&[], &[&["read", *TABLE, "--route", "direct"], &both[..]].concat());
+    assert!(code == 8 && said.contains("role_arn cannot go with"), "{said}");
     Ok(())
 }
 

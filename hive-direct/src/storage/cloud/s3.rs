@@ -170,6 +170,13 @@ fn own_signer(given: &Given<Key>, inputs: &Inputs) -> Result<(Option<Signer>, Se
     // `object_store` knows a role only as a web identity's, and would otherwise pass over it.
     if given.is_option(Key::RoleArn) && (has_own || given.get(Key::WebIdentityTokenFile).is_none())
     {
+        // AWS's library would pass over these, and assume the role as someone else.
+        if !has_own && (role.is_some() || given.get(Key::MetadataEndpoint).is_some()) {
+            return Err(Error::storage(
+                "role_arn cannot go with a container's or an instance's endpoint in the storage \
+                 options; name that in AWS's own variable, such as AWS_EC2_METADATA_SERVICE_ENDPOINT",
+            ));
+        }
         let (mut role, get) = (Role::default(), |key| given.get(key).map(String::from));
         role.arn = get(Key::RoleArn).unwrap_or_default();
         (role.session_name, role.sts_endpoint) = (get(Key::RoleSessionName), get(Key::StsEndpoint));
